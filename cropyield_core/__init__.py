@@ -1,0 +1,1 @@
+"""District crop yield forecasts for India. `cropyield_core.api` is the public interface."""

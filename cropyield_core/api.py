@@ -1,0 +1,127 @@
+"""The public Python interface. The command line is a thin layer over it.
+
+Names may be typed in any usual way (`paddy`, `ORISSA`). Bad input raises `CropyieldError`.
+Whatever fits a model is imported on use, so that reading forecasts starts fast.
+"""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from cropyield_core.crops import ANNUAL, SEASON_NAMES, SEASONS, crop_index, crop_name, crop_year_label
+from cropyield_core.errors import CropyieldError
+from cropyield_core.exports import marked
+from cropyield_core.gate import changing
+from cropyield_core.places.districts import state_index, with_place_names
+from cropyield_core.progress import Progress, silent
+from cropyield_core.records.catalogue import catalogue
+from cropyield_core.records.store import export_records, required_yields, set_aside_rows
+from cropyield_core.workspace import Workspace
+from cropyield_core.yields.columns import BACKTEST_COLUMNS, FORECAST_COLUMNS, tidy
+from cropyield_core.yields.outlook import Outlook
+
+__all__ = ["CropyieldError", "Workspace", "backtest", "build", "fetch", "predict", "records", "set_aside"]
+
+
+def fetch(
+    *, yields_only: bool = False, workspace: Workspace | None = None, progress: Progress = silent
+) -> None:
+    """Download the catalogue, then clean and store the yield records."""
+    from cropyield_core.records.fetch import fetch_records
+
+    also = [] if yields_only else [source for source in catalogue() if source.group != "yields"]
+    with changing(workspace or Workspace.open(), "download the records", progress) as permit:
+        fetch_records(permit, progress, also)
+
+
+def records(*, workspace: Workspace | None = None) -> pd.DataFrame:
+    """The cleaned yield records."""
+    workspace = workspace or Workspace.open()
+    return marked(export_records(required_yields(workspace)), workspace)
+
+
+def set_aside(*, workspace: Workspace | None = None) -> pd.DataFrame:
+    """The source's rows that failed a check, each with its line, the check and the reason."""
+    workspace = workspace or Workspace.open()
+    return marked(set_aside_rows(required_yields(workspace)), workspace)
+
+
+def build(*, full: bool = False, workspace: Workspace | None = None, progress: Progress = silent) -> None:
+    """Fit, forecast, backtest and publish. A workspace without records fetches them first."""
+    from cropyield_core.yields import build as building
+
+    building.build(workspace or Workspace.open(), progress, full)
+
+
+def predict(
+    crop: str,
+    year: int,
+    *,
+    season: str | None = None,
+    state: str | None = None,
+    workspace: Workspace | None = None,
+) -> pd.DataFrame:
+    """Published forecasts for a crop year: each season and the annual total, unless `season` picks one."""
+    workspace = workspace or Workspace.open()
+    crop = crop_index().resolve(crop)
+    outlook = Outlook.of(workspace)
+    if not outlook.series.live[outlook.series.crop == crop].any():
+        raise CropyieldError(
+            f"{crop_name(crop)} has no forecasts: there are no recent records of it in tonnes."
+        )
+    rows = outlook.forecasts(crop, year)
+    if rows.empty:
+        hint = (
+            "`cropyield build` extends them to next crop year."
+            if year > outlook.years[-1]
+            else ("For earlier years, use `cropyield data export` or `cropyield backtest`.")
+        )
+        raise CropyieldError(
+            f"There is no forecast for {crop_year_label(year)}. Forecasts run from "
+            f"{crop_year_label(outlook.years[0])} to {crop_year_label(outlook.years[-1])}. {hint}"
+        )
+    what = f"{crop_name(crop).lower()} forecast for {crop_year_label(year)}"
+    return marked(tidy(_narrowed(rows, what, season, state), FORECAST_COLUMNS), workspace)
+
+
+def backtest(
+    years: Iterable[int],
+    *,
+    lead: str = "sowing",
+    horizon: int = 1,
+    model: str | None = None,
+    annual: bool = False,
+    workspace: Workspace | None = None,
+    progress: Progress = silent,
+) -> pd.DataFrame:
+    """Forecast each of `years` from the records up to `horizon` years before it, beside what was recorded."""
+    from cropyield_core.yields import backtest as testing
+    from cropyield_core.yields.models import DEFAULT_MODEL, resolve_model
+
+    if lead != "sowing":
+        raise CropyieldError(
+            f"Lead '{lead}' is not available: no model reads a season's weather. Use 'sowing'."
+        )
+    years = sorted(set(years))
+    if not years:
+        raise CropyieldError("Name at least one year to test.")
+    models = [resolve_model(model or DEFAULT_MODEL)]
+    workspace = workspace or Workspace.open()
+    rows = testing.backtest(required_yields(workspace).table("records"), years, [horizon], models, progress)
+    rows = with_place_names(rows[(rows.season == ANNUAL) == annual])
+    return marked(tidy(rows.assign(lead=lead), BACKTEST_COLUMNS), workspace)
+
+
+def _narrowed(rows: pd.DataFrame, what: str, season: str | None, state: str | None) -> pd.DataFrame:
+    if state is not None:
+        state = state_index().resolve(state)
+        rows, what = rows[rows.state == state], f"{what} in {state}"
+        if rows.empty:
+            raise CropyieldError(f"There is no {what}: the state has no recent records of the crop to go on.")
+    if season is not None:
+        season = SEASONS.resolve(season)
+        seasons = [name for name in SEASON_NAMES if name in set(rows.season)]
+        if season not in seasons:
+            raise CropyieldError(f"There is no {season} {what}. Its seasons are: {', '.join(seasons)}.")
+        rows = rows[rows.season == season]
+    return rows

@@ -1,0 +1,75 @@
+"""Rows to standard output; progress and messages to standard error."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cropyield_core.progress import Progress
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+FormatOption = Annotated[
+    Format, typer.Option("--format", case_sensitive=False, help="csv and json hold every column.")
+]
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def print_rows(rows: "pd.DataFrame", output: Format, table_columns: list[str] | None = None) -> None:
+    from cropyield_core.exports import to_csv
+
+    if output is Format.csv:
+        sys.stdout.write(to_csv(rows))
+    elif output is Format.json:
+        print(rows.to_json(orient="records"))
+    else:
+        shown = rows.filter([*table_columns, "notice"]) if table_columns else rows
+        print(_aligned(shown))
+    sys.stdout.flush()
+
+
+def _aligned(rows: "pd.DataFrame") -> str:
+    """Column by column: pandas' own table takes half a minute over the country's records."""
+    columns = []
+    for name, values in rows.items():
+        is_number = values.dtype.kind in "iuf"
+        text = values.map("{:.3f}".format, na_action="ignore") if name.endswith("_t_ha") else values
+        cells = [name, *text.astype("str").fillna("")]
+        pad, width = (str.rjust if is_number else str.ljust), max(map(len, cells))
+        columns.append([pad(cell, width) for cell in cells])
+    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+
+
+@contextmanager
+def showing_progress() -> Iterator[Progress]:
+    """A bar on a terminal, and one line a step in a log."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import Progress as Bar
+
+        with Bar(console=Console(stderr=True), transient=True) as bar:
+            task = bar.add_task("Starting", total=1)
+            yield lambda share, message: bar.update(task, completed=share, description=message)
+        return
+    said: set[str] = set()
+
+    def log(share: float, message: str) -> None:
+        if message not in said:
+            said.add(message)
+            say(f"{share:4.0%} {message}")
+
+    yield log

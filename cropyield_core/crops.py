@@ -1,0 +1,67 @@
+"""Crops, seasons and crop years."""
+
+import datetime
+import re
+from functools import cache
+
+import pandas as pd
+
+from cropyield_core.bundled import DATA
+from cropyield_core.errors import CropyieldError
+from cropyield_core.names import NameIndex, split_names
+
+ANNUAL = "annual"
+SEASON_NAMES = {
+    ANNUAL: "All seasons",
+    "kharif": "Kharif",
+    "autumn": "Autumn",
+    "winter": "Winter",
+    "rabi": "Rabi",
+    "summer": "Summer",
+    "whole_year": "Whole year",
+}
+SEASONS = NameIndex("season", {season: [season, name] for season, name in SEASON_NAMES.items()})
+CROP_YEAR_FIRST_MONTH = 7
+
+
+@cache
+def crop_table() -> pd.DataFrame:
+    return pd.read_csv(DATA / "crops.csv", index_col="crop").fillna({"other_names": ""})
+
+
+@cache
+def crop_index() -> NameIndex[str]:
+    table = crop_table()
+    return NameIndex(
+        "crop",
+        {row.Index: [row.Index, row.name, *split_names(row.other_names)] for row in table.itertuples()},
+    )
+
+
+def crop_name(crop: str) -> str:
+    return crop_table().at[crop, "name"]
+
+
+def current_crop_year(today: datetime.date | None = None) -> int:
+    today = today or datetime.date.today()
+    return today.year if today.month >= CROP_YEAR_FIRST_MONTH else today.year - 1
+
+
+def crop_year_label(year: int) -> str:
+    return f"{year}-{(year + 1) % 100:02d}"
+
+
+def find_crop_year(text: str) -> int | None:
+    """2019 for `2019`, `2019-20` or `2019/2020`; None for anything else."""
+    match = re.fullmatch(r"((?:19|20)\d\d)(?:\.0+|\s*[-/\u2013]\s*(\d\d|\d{4}))?", text.strip())
+    if not match:
+        return None
+    year = int(match[1])
+    return year if match[2] is None or str(year + 1).endswith(match[2]) else None
+
+
+def parse_crop_year(text: str) -> int:
+    year = find_crop_year(text)
+    if year is None:
+        raise CropyieldError(f"'{text}' is not a crop year. Write 2026 or 2026-27.")
+    return year

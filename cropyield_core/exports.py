@@ -1,0 +1,23 @@
+"""Tables as they leave the product, from a command or a download button."""
+
+import pandas as pd
+
+from cropyield_core.workspace import GENERATED_NOTICE, Workspace
+
+_FORMULA_START = r"^\s*[=+\-@]|^[\t\r]"
+_PLAIN_NUMBER = r"[+-]?\d+(\.\d+)?"
+
+
+def marked(rows: pd.DataFrame, workspace: Workspace) -> pd.DataFrame:
+    """Generated figures say so on every row, since a row can be copied alone."""
+    return rows.assign(notice=GENERATED_NOTICE) if workspace.generated else rows
+
+
+def to_csv(rows: pd.DataFrame) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    inert = {}
+    for column in rows.select_dtypes("str"):
+        text = rows[column]
+        is_formula = text.str.contains(_FORMULA_START) & ~text.str.fullmatch(_PLAIN_NUMBER)
+        inert[column] = text.mask(is_formula, "'" + text)
+    return rows.assign(**inert).to_csv(index=False, lineterminator="\n", float_format="%.10g")

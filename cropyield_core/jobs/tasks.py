@@ -1,0 +1,16 @@
+"""What can be run as a job. A new kind is a function and a line in `TASKS`."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Task:
+    title: str
+    function: str
+    """`module:name`, called with `workspace`, `progress` and the job's arguments. Only the worker imports it."""
+
+
+TASKS = {
+    "fetch": Task("Download the records", "cropyield_core.api:fetch"),
+    "build": Task("Build the forecasts", "cropyield_core.api:build"),
+}

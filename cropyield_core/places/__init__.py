@@ -1,0 +1,1 @@
+"""District identity: names, codes, parents and where each one is drawn."""

@@ -1,0 +1,99 @@
+"""Sets of tables that are replaced all at once, with a manifest that says how they were made."""
+
+import datetime
+import hashlib
+import os
+import re
+import shutil
+import uuid
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from cropyield_core.errors import CropyieldError
+from cropyield_core.gate import Permit
+from cropyield_core.workspace import Workspace, read_json, write_json
+
+_VERSION_NAME = re.compile(r"v-[0-9a-f]{12}")
+
+
+@dataclass(frozen=True)
+class Publication:
+    """One finished version. It never changes, so its folder can key a cache."""
+
+    folder: Path
+
+    @property
+    def manifest(self) -> dict[str, Any]:
+        try:
+            return read_json(self.folder / "manifest.json")
+        except FileNotFoundError as error:
+            raise self._damaged() from error
+
+    def table(self, name: str, columns: list[str] | None = None, **equal_to: object) -> pd.DataFrame:
+        filters = [(column, "==", value) for column, value in equal_to.items()]
+        try:
+            return pd.read_parquet(
+                self.folder / f"{name}.parquet",
+                columns=columns,
+                filters=filters or None,
+                page_checksum_verification=True,
+            )
+        except (OSError, pa.ArrowInvalid) as error:
+            raise self._damaged() from error
+
+    def _damaged(self) -> CropyieldError:
+        return CropyieldError(
+            f"A file in {self.folder} is missing or damaged. "
+            "`cropyield data fetch` makes the records again, and `cropyield build` the results."
+        )
+
+
+def current_publication(workspace: Workspace, name: str) -> Publication | None:
+    pointer = workspace.root / name / "current.json"
+    return Publication(pointer.parent / read_json(pointer)["version"]) if pointer.exists() else None
+
+
+def publish(
+    permit: Permit, name: str, tables: Mapping[str, pd.DataFrame], facts: Mapping[str, Any]
+) -> Publication:
+    """Write a new version beside the current one, then switch to it in one step."""
+    home = permit.workspace.root / name
+    folder = home / f"v-{uuid.uuid4().hex[:12]}"
+    folder.mkdir(parents=True)
+    try:
+        hashes = {table: _write_table(rows, folder / f"{table}.parquet") for table, rows in tables.items()}
+        made = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+        write_json(
+            folder / "manifest.json",
+            {"made": made, "cropyield": version("cropyield"), "sha256": hashes, **facts},
+        )
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    try:
+        previous = current_publication(permit.workspace, name)
+    except CropyieldError:
+        previous = None
+    write_json(home / "current.json", {"version": folder.name})
+    # The previous version stays, since a page may be halfway through reading it.
+    for other in home.iterdir():
+        if _VERSION_NAME.fullmatch(other.name) and other != folder and Publication(other) != previous:
+            shutil.rmtree(other, ignore_errors=True)
+    return Publication(folder)
+
+
+def _write_table(rows: pd.DataFrame, path: Path) -> str:
+    content = rows.to_parquet(
+        index=False, compression="zstd", row_group_size=20_000, write_page_checksum=True
+    )
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    return hashlib.sha256(content).hexdigest()

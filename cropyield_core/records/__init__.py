@@ -1,0 +1,1 @@
+"""Observations: the catalogue, downloads, readers, cleaning and the store."""

@@ -1,0 +1,39 @@
+"""The public files that the product is built from."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import pandas as pd
+
+from cropyield_core.bundled import DATA
+
+GROUP_NAMES = {
+    "yields": "District crop area and production",
+    "rain": "Monthly district rain, normals and the ENSO index",
+    "temperature": "Daily temperature grids",
+    "daily": "Daily and hourly weather by place",
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    group: str
+    path: str
+    """Its place under a mirror, and under the workspace's downloads."""
+    publisher: str
+    licence: str
+    state: str
+    district: str
+    size_bytes: int
+    sha256: str
+    url: str
+
+
+@cache
+def catalogue() -> tuple[Source, ...]:
+    rows = pd.read_csv(DATA / "catalogue.csv", keep_default_na=False)
+    return tuple(Source(**row) for row in rows.to_dict("records"))
+
+
+def sources_in(group: str) -> list[Source]:
+    return [source for source in catalogue() if source.group == group]

@@ -1,0 +1,66 @@
+"""From a reader's text cells to records in hectares and tonnes, and the rows that did not make it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from cropyield_core.crops import ANNUAL, SEASONS, crop_index, crop_table, find_crop_year
+from cropyield_core.places.districts import district_table, find_district, state_index
+from cropyield_core.records.checks import CHECKS, KEY
+
+RECORD_COLUMNS = [*KEY, "area_ha", "production_t", "source"]
+
+
+@dataclass(frozen=True)
+class Cleaned:
+    records: pd.DataFrame
+    set_aside: pd.DataFrame
+    """The rows as they were read, each with the first `check` that it failed."""
+
+
+def clean_yields(cells: pd.DataFrame) -> Cleaned:
+    """`cells` has source, line, and as text: state, district, crop, season, year, area and production."""
+    cells = cells.reset_index(drop=True)
+    rows = identify(cells).sort_values("year", kind="stable")
+    failed_check = pd.Series(None, index=cells.index, dtype="str")
+    for check in CHECKS:
+        if rows.empty:
+            break
+        fails = check.fails(rows).to_numpy(bool)
+        failed_check[rows.index[fails]] = check.name
+        rows = rows[~fails]
+    records = rows[RECORD_COLUMNS].astype({"district_id": "int64", "year": "int64"})
+    return Cleaned(
+        records.sort_values(["crop", "season", "district_id", "year"], ignore_index=True),
+        cells.assign(check=failed_check).dropna(subset="check").reset_index(drop=True),
+    )
+
+
+def identify(cells: pd.DataFrame) -> pd.DataFrame:
+    """Ids and numbers for the text. What cannot be identified is left missing, for the checks to name."""
+    district_id = _each_distinct(cells[["state", "district"]], find_district).astype(float)
+    crop = _each_distinct(cells[["crop"]], crop_index().find).astype("str")
+    season = _each_distinct(cells[["season"]], SEASONS.find).astype("str")
+    production = pd.to_numeric(cells.production, errors="coerce").astype(float)
+    return pd.DataFrame(
+        {
+            "source": cells.source,
+            "district_id": district_id,
+            "state": district_id.map(district_table().state),
+            "reported_state": _each_distinct(cells[["state"]], state_index().find),
+            "crop_text": cells.crop,
+            "crop": crop,
+            "season": season.where(season != ANNUAL),
+            "year": _each_distinct(cells[["year"]], find_crop_year).astype(float),
+            "area_ha": pd.to_numeric(cells.area, errors="coerce").astype(float),
+            "production": production,
+            "production_t": (production * crop.map(crop_table().tonnes_per_source_unit)).round(4),
+        }
+    )
+
+
+def _each_distinct(text: pd.DataFrame, find: Callable[..., object]) -> pd.Series:
+    distinct = text.drop_duplicates()
+    found = distinct.assign(found=[find(*names) for names in distinct.itertuples(index=False)])
+    return text.merge(found, how="left").found.set_axis(text.index)

@@ -1,0 +1,45 @@
+"""Reads the Directorate of Economics and Statistics' long table of district area and production."""
+
+from pathlib import Path
+from zipfile import BadZipFile
+
+import pandas as pd
+
+from cropyield_core.errors import CropyieldError
+from cropyield_core.names import name_key
+
+COLUMNS = {
+    "state": "state",
+    "district": "district",
+    "crop": "crop",
+    "season": "season",
+    "cropyear": "year",
+    "area": "area",
+    "production": "production",
+}
+
+
+def read_des_table(path: Path) -> pd.DataFrame:
+    """The cells as text, without padding, each row with its line in the file.
+
+    The file's own yield column is ignored: it shows 0 where production is missing.
+    """
+    try:
+        cells = pd.read_csv(path, header=None, dtype=str, keep_default_na=False, skip_blank_lines=False)
+    except (ValueError, BadZipFile) as error:
+        raise CropyieldError(f"{path.name} is not a comma-separated UTF-8 table: {error}") from error
+    header = [name_key(name) for name in cells.iloc[0]]
+    missing = [name for name in COLUMNS if header.count(name) != 1]
+    if missing:
+        raise CropyieldError(
+            f"{path.name} needs one column each for {', '.join(COLUMNS[name] for name in missing)}. "
+            f"Its first line has: {', '.join(cells.iloc[0])}"
+        )
+    rows = pd.DataFrame(
+        {
+            column: cells[header.index(name)].iloc[1:].fillna("").str.strip()
+            for name, column in COLUMNS.items()
+        }
+    )
+    rows = rows[(rows != "").any(axis="columns")]
+    return rows.assign(line=rows.index + 1).reset_index(drop=True)

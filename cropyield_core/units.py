@@ -1,0 +1,26 @@
+"""Units in which a yield can be shown. Everything inside the product is in t/ha."""
+
+from dataclasses import dataclass
+
+HECTARES_PER_ACRE = 0.40468564224
+
+
+@dataclass(frozen=True)
+class YieldUnit:
+    label: str
+    column_suffix: str
+    per_t_ha: float
+    decimals: int
+
+    def number(self, yield_t_ha: float) -> str:
+        return f"{yield_t_ha * self.per_t_ha:,.{self.decimals}f}"
+
+
+YIELD_UNITS = {
+    unit.label: unit
+    for unit in (
+        YieldUnit("t/ha", "t_ha", 1, 2),
+        YieldUnit("quintals/acre", "quintal_acre", 10 * HECTARES_PER_ACRE, 1),
+        YieldUnit("kg/ha", "kg_ha", 1000, 0),
+    )
+}

@@ -1,0 +1,1 @@
+"""Yield and area forecasts: features, models, ranges, backtests and published results."""

@@ -1,0 +1,49 @@
+"""The forecast of sown area."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from cropyield_core.yields.boosting import boost
+from cropyield_core.yields.features import AREA_FEATURES
+from cropyield_core.yields.ranges import ErrorRange
+
+
+@dataclass
+class AreaModel:
+    """Trees on the log ratio to recent area, with a loss that aims near the median: areas jump."""
+
+    seed: int = 0
+
+    def fit(self, cases: pd.DataFrame) -> Self:
+        cases = cases[cases.same_borders]
+        change = np.log(cases.observed_area_ha / cases.recent_area_ha).to_numpy()
+        self.change_ = boost(
+            cases[AREA_FEATURES],
+            np.clip(change, -1, 1),
+            rounds=60,
+            objective="reg:pseudohubererror",
+            huber_slope=0.3,
+            base_score=0,
+            max_delta_step=0.3,
+            eta=0.15,
+            max_depth=4,
+            min_child_weight=200,
+            seed=self.seed,
+        )
+        self.range_ = ErrorRange(AREA_FEATURES, widening=1.0, widening_per_year=0.06, seed=self.seed)
+        self.range_.fit(cases, change - self.change_(cases))
+        return self
+
+    def predict(self, cases: pd.DataFrame) -> pd.DataFrame:
+        area_ha = cases.recent_area_ha * np.exp(self.change_(cases))
+        below, above = self.range_.bounds(cases)
+        return pd.DataFrame(
+            {
+                "area_ha": area_ha,
+                "area_low_ha": area_ha * np.exp(below),
+                "area_high_ha": area_ha * np.exp(above),
+            }
+        )

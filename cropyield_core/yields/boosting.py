@@ -1,0 +1,23 @@
+"""XGBoost as the yield, area and range models use it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cropyield_core.yields.history import Floats
+
+_BINS = 64
+
+
+def boost(
+    features: pd.DataFrame, target: Any, rounds: int, weights: pd.Series | None = None, **parameters: Any
+) -> Callable[[pd.DataFrame], Floats]:
+    """Fit, and return the function that predicts from a table with the same columns."""
+    import xgboost
+
+    columns = list(features.columns)
+    matrix = xgboost.QuantileDMatrix(features.astype(np.float32), target, weight=weights, max_bin=_BINS)
+    booster = xgboost.train({"max_bin": _BINS, **parameters}, matrix, rounds)
+    return lambda cases: booster.inplace_predict(cases[columns].astype(np.float32)).astype(float)

@@ -1,0 +1,51 @@
+"""Records laid out as one row a series and one column a year."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cropyield_core.places.districts import district_table
+from cropyield_core.places.lineage import parent_links
+from cropyield_core.records.checks import SERIES
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class History:
+    """A series is one district, crop and season. Years without a record hold NaN."""
+
+    series: pd.DataFrame
+    years: Ints
+    yield_t_ha: Floats
+    area_ha: Floats
+
+    @classmethod
+    def from_records(cls, records: pd.DataFrame) -> Self:
+        grouped = records.groupby(SERIES, sort=True)
+        series = grouped.year.agg(first_record_year="min", last_record_year="max").reset_index()
+        series["state"] = series.district_id.map(district_table().state)
+        years = np.arange(records.year.min(), records.year.max() + 1)
+        cells = (grouped.ngroup().to_numpy(), records.year.to_numpy() - years[0])
+        yield_t_ha, area_ha = np.full((2, len(series), len(years)), np.nan)
+        yield_t_ha[cells] = records.production_t / records.area_ha
+        area_ha[cells] = records.area_ha
+        return cls(series, years, yield_t_ha, area_ha)
+
+    def group_numbers(self, *columns: str) -> Ints:
+        return self.series.groupby(list(columns)).ngroup().to_numpy()
+
+    def border_changes(self) -> NDArray[np.bool_]:
+        """True in the year in which a district carved out of the series' own began to report."""
+        began = self.series.groupby("district_id").first_record_year.min().rename("year")
+        splits = parent_links().join(began, on="district_id", how="inner")
+        changed = self.series.reset_index(names="row").merge(
+            splits, left_on="district_id", right_on="parent_id"
+        )
+        changes = np.zeros(self.area_ha.shape, bool)
+        changes[changed.row, changed.year - self.years[0]] = True
+        return changes

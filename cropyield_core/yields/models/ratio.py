@@ -1,0 +1,38 @@
+"""The part that learned models share: they correct the recent mean, in proportion to it."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from cropyield_core.yields.features import YIELD_FEATURES
+from cropyield_core.yields.history import Floats
+from cropyield_core.yields.models.interface import YieldModel
+
+
+@dataclass
+class RatioModel(YieldModel):
+    yearly_growth: float = 0.01
+    """Assumed before the correction, since trees cannot extend a trend past the horizons they have seen."""
+
+    def fit(self, cases: pd.DataFrame) -> Self:
+        ratio = np.minimum(cases.observed_t_ha / cases.scale_t_ha, 3)
+        # The same proportional miss costs more tonnes where yields are high.
+        weights = (1 / cases.country_ratio).clip(0.3, 2).fillna(1)
+        self.fit_correction(cases[YIELD_FEATURES], ratio - self._expected_ratio(cases), weights)
+        return self
+
+    def predict(self, cases: pd.DataFrame) -> Floats:
+        ratio = self._expected_ratio(cases) + self.predict_correction(cases[YIELD_FEATURES])
+        return np.maximum(cases.scale_t_ha * ratio, 0).to_numpy()
+
+    def _expected_ratio(self, cases: pd.DataFrame) -> pd.Series:
+        return 1 + self.yearly_growth * (cases.horizon + cases.record_age)
+
+    @abstractmethod
+    def fit_correction(self, features: pd.DataFrame, correction: pd.Series, weights: pd.Series) -> None: ...
+
+    @abstractmethod
+    def predict_correction(self, features: pd.DataFrame) -> Floats: ...

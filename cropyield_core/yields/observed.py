@@ -1,0 +1,34 @@
+"""Recorded yields, in the same shape as forecasts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from cropyield_core.places.districts import with_place_names
+from cropyield_core.publication import Publication
+from cropyield_core.yields.inheritance import with_new_districts
+from cropyield_core.yields.totals import annual_records
+
+
+@dataclass(frozen=True)
+class Observed:
+    records: Publication
+
+    @cached_property
+    def first_years(self) -> pd.Series:
+        """The year in which each district began to keep its own records."""
+        return self.records.table("records", ["district_id", "year"]).groupby("district_id").year.min()
+
+    def history(self, crop: str) -> pd.DataFrame:
+        """Every year of a crop's seasons and annual totals, as the districts themselves reported them."""
+        seasons = self.records.table("records", crop=crop).drop(columns="source")
+        rows = pd.concat([seasons, annual_records(seasons)], ignore_index=True)
+        return rows.assign(yield_t_ha=rows.production_t / rows.area_ha)
+
+    def reporting(self, year: int) -> pd.Index:
+        return self.first_years.index[self.first_years <= year]
+
+    def in_year(self, history: pd.DataFrame, year: int) -> pd.DataFrame:
+        """One year of `history`, with districts that did not yet report taking their parent's yield."""
+        return with_place_names(with_new_districts(history[history.year == year], self.reporting(year)))

@@ -1,0 +1,17 @@
+"""Where published yield results are: the workspace's own, and those that ship with the product."""
+
+from cropyield_core.bundled import DATA
+from cropyield_core.publication import Publication, current_publication
+from cropyield_core.workspace import Workspace
+
+NAME = "results/yields"
+SHIPPED = Publication(DATA / NAME)
+
+
+def own_results(workspace: Workspace) -> Publication | None:
+    return current_publication(workspace, NAME)
+
+
+def results_are_current(workspace: Workspace, records: Publication) -> bool:
+    own = own_results(workspace)
+    return own is not None and own.manifest["records_sha256"] == records.manifest["sha256"]["records"]

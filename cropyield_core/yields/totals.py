@@ -1,0 +1,45 @@
+"""Figures derived from the seasons' own: a crop's annual total, and production."""
+
+import numpy as np
+import pandas as pd
+
+from cropyield_core.crops import ANNUAL
+
+_CROP_YEAR = ["district_id", "crop", "year"]
+AREAS = ["area_ha", "area_low_ha", "area_high_ha"]
+YIELDS = ["yield_t_ha", "low_t_ha", "high_t_ha"]
+
+
+def annual_forecasts(seasons: pd.DataFrame) -> pd.DataFrame:
+    """Area-weighted over a crop's seasons. Bounds are combined as if the seasons' errors moved together."""
+    weighted = seasons.assign(**{column: seasons[column] * seasons.area_ha for column in YIELDS})
+    grouped = weighted.groupby(_CROP_YEAR)
+    annual = grouped[AREAS + YIELDS].sum()
+    annual[YIELDS] = annual[YIELDS].div(annual.area_ha, axis="index")
+    annual = annual.join(grouped[["last_record_year", "record_count"]].max())
+    return annual.reset_index().assign(season=ANNUAL)
+
+
+def annual_records(seasons: pd.DataFrame) -> pd.DataFrame:
+    return (
+        seasons.groupby(_CROP_YEAR, as_index=False)[["area_ha", "production_t"]].sum().assign(season=ANNUAL)
+    )
+
+
+def with_production(forecasts: pd.DataFrame) -> pd.DataFrame:
+    """Yield times area. Its range takes the two errors as independent."""
+    production_t = forecasts.yield_t_ha * forecasts.area_ha
+
+    def log_spread(yield_bound: pd.Series, area_bound: pd.Series) -> pd.Series:
+        with np.errstate(divide="ignore"):
+            return np.hypot(
+                np.log(yield_bound / forecasts.yield_t_ha), np.log(area_bound / forecasts.area_ha)
+            )
+
+    high_t = production_t * np.exp(log_spread(forecasts.high_t_ha, forecasts.area_high_ha))
+    low_t = production_t * np.exp(-log_spread(forecasts.low_t_ha, forecasts.area_low_ha))
+    return forecasts.assign(
+        production_t=production_t,
+        production_low_t=low_t.where(production_t > 0, 0),
+        production_high_t=high_t.where(production_t > 0, forecasts.high_t_ha * forecasts.area_high_ha),
+    )
