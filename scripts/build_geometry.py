@@ -57,7 +57,7 @@ def simplified(districts: gpd.GeoDataFrame) -> gpd.GeoSeries:
 
 
 def write_geojson(shapes: gpd.GeoSeries, names: pd.Series, file_name: str) -> None:
-    # Plotly fills the whole globe around a ring that is wound anticlockwise.
+    # Clockwise, as Plotly needs it; the dashboard's own map takes either.
     clockwise = shapely.orient_polygons(shapes.to_numpy(), exterior_cw=True)
     rounded = shapely.transform(clockwise, lambda points: points.round(3))
     features = [

@@ -13,7 +13,7 @@ def district_table() -> pd.DataFrame:
     """One row a district, by `district_id`. `parents` (main one first) and `polygon_id` hold ids."""
     table = pd.read_csv(
         DATA / "districts.csv", index_col="district_id", dtype={"lgd_code": "Int64", "created": "Int64"}
-    ).fillna(dict.fromkeys(["other_names", "former_state", "parents", "drawn_in"], ""))
+    ).fillna(dict.fromkeys(["former_name", "other_names", "former_state", "parents", "drawn_in"], ""))
     ids = dict(zip(zip(table.state, table.district, strict=True), table.index, strict=True))
     rows = list(table.itertuples())
     table["parents"] = [[ids[row.state, name] for name in split_names(row.parents)] for row in rows]
@@ -36,7 +36,10 @@ def district_index(state: str) -> NameIndex[int]:
     within = table[(table.state == state) | (table.former_state == state)]
     return NameIndex(
         f"district of {state}",
-        {row.Index: [row.district, *split_names(row.other_names)] for row in within.itertuples()},
+        {
+            row.Index: [row.district, *split_names(f"{row.former_name};{row.other_names}")]
+            for row in within.itertuples()
+        },
     )
 
 

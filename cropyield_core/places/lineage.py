@@ -36,3 +36,18 @@ def stand_ins(reporting: Collection[int]) -> pd.DataFrame:
         for ancestor in reporting_ancestors(district_id, reporting)
     ]
     return pd.DataFrame(links, columns=["district_id", "parent_id"], dtype="int64")
+
+
+def own_records_since(records: pd.DataFrame) -> pd.Series:
+    """The year from which each district reports for itself, by district id.
+
+    A new district often lists a few crops at first, and leaves the rest in its parent's figures. It has
+    taken over once it has a third as many rows in a year as its main parent.
+    """
+    rows = records.groupby(["district_id", "year"]).size()
+    main_parent = parent_links().drop_duplicates("district_id").set_index("district_id").parent_id
+    years = rows.rename("rows").reset_index().join(main_parent, on="district_id")
+    years = (
+        years.fillna({"parent_id": -1}).astype(int).join(rows.rename("parent_rows"), on=["parent_id", "year"])
+    )
+    return years[years.rows >= years.parent_rows.fillna(0) / 3].groupby("district_id").year.min()

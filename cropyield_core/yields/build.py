@@ -41,7 +41,9 @@ def build(workspace: Workspace, progress: Progress = silent, full: bool = False)
         test_years, horizons = _test_plan(history, records_end)
         tables = {
             "forecasts": forecasts,
-            "series": history.series[[*SERIES, "last_record_year"]].assign(live=live_series(history)),
+            "series": history.series[[*SERIES, "last_record_year"]].assign(
+                live=live_series(history), keeps_own_records=history.series.own_records_since.notna()
+            ),
         }
         if test_years:
             rows = backtest(

@@ -14,7 +14,7 @@ MIN_TRAINING_CASES = 30
 def training_cases(described: pd.DataFrame, limit: int, seed: int) -> pd.DataFrame:
     """Pairs of an earlier and a later record of a series, all horizons pooled, with what came to pass.
 
-    Beyond `limit` pairs it draws a sample that favours larger areas and later years.
+    Beyond `limit` pairs it draws a sample that favours larger areas, later years and short horizons.
     """
     series, years = described.series.to_numpy(), described.last_record_year.to_numpy()
     starts = [
@@ -31,6 +31,7 @@ def training_cases(described: pd.DataFrame, limit: int, seed: int) -> pd.DataFra
     if len(earlier) > limit:
         area_ha = described.recent_area_ha.to_numpy()[earlier]
         favour = np.sqrt(np.minimum(area_ha, 5000)) * 2.0 ** ((years[later] - years.max()) / 10)
+        favour /= years[later] - years[earlier]
         drawn = np.sort(np.argpartition(np.random.default_rng(seed).exponential(1 / favour), limit)[:limit])
         earlier, later = earlier[drawn], later[drawn]
     cases = described.take(earlier).reset_index(drop=True)

@@ -26,6 +26,8 @@ YIELD_FEATURES = [
     "growth",
     "state_ratio",
     "country_ratio",
+    "nearby_ratio",
+    "all_seasons_ratio",
     "state_growth",
     "state_past_error",
     "state_slow_ratio",
@@ -100,6 +102,9 @@ def _yield_features(history: History, area_ha: Floats) -> dict[str, Floats]:
         "growth": growth,
         "state_ratio": pooled_mean(recent, weight, by_state) / scale,
         "country_ratio": country / scale,
+        "nearby_ratio": pooled_mean(recent, weight, history.group_numbers("cell", "crop", "season")) / scale,
+        "all_seasons_ratio": pooled_mean(recent, weight, history.group_numbers("district_id", "crop"))
+        / scale,
         "state_growth": pooled_mean(growth, growth_weight, by_state, prior_weight=2000),
         "state_past_error": pooled_mean(past_error, weight, by_state),
         "state_slow_ratio": pooled_mean(slow_ratio, weight, by_state),

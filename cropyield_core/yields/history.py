@@ -8,11 +8,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cropyield_core.places.districts import district_table
-from cropyield_core.places.lineage import parent_links
+from cropyield_core.places.geometry import grid_cells
+from cropyield_core.places.lineage import own_records_since, parent_links
 from cropyield_core.records.checks import SERIES
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+CELL_DEGREES = 2
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class History:
         grouped = records.groupby(SERIES, sort=True)
         series = grouped.year.agg(first_record_year="min", last_record_year="max").reset_index()
         series["state"] = series.district_id.map(district_table().state)
+        series["cell"] = series.district_id.map(grid_cells(CELL_DEGREES))
+        series["own_records_since"] = series.district_id.map(own_records_since(records))
         years = np.arange(records.year.min(), records.year.max() + 1)
         cells = (grouped.ngroup().to_numpy(), records.year.to_numpy() - years[0])
         yield_t_ha, area_ha = np.full((2, len(series), len(years)), np.nan)
@@ -40,12 +44,17 @@ class History:
         return self.series.groupby(list(columns)).ngroup().to_numpy()
 
     def border_changes(self) -> NDArray[np.bool_]:
-        """True in the year in which a district carved out of the series' own began to report."""
-        began = self.series.groupby("district_id").first_record_year.min().rename("year")
-        splits = parent_links().join(began, on="district_id", how="inner")
-        changed = self.series.reset_index(names="row").merge(
-            splits, left_on="district_id", right_on="parent_id"
+        """True in the year in which a district carved out of the series' own took over the reporting of its crop."""
+        own = self.series.reset_index(names="row")
+        taken_over = own.groupby("district_id").own_records_since.first().dropna()
+        crop_began = own.groupby(["district_id", "crop"]).first_record_year.min()
+        splits = (
+            own[["row", "district_id", "crop"]]
+            .rename(columns={"district_id": "parent_id"})
+            .merge(parent_links())
         )
+        splits = splits.join(taken_over, on="district_id").join(crop_began, on=["district_id", "crop"])
+        year = splits[["own_records_since", "first_record_year"]].min(axis="columns").dropna().astype(int)
         changes = np.zeros(self.area_ha.shape, bool)
-        changes[changed.row, changed.year - self.years[0]] = True
+        changes[splits.row[year.index], year - self.years[0]] = True
         return changes

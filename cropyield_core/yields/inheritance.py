@@ -26,7 +26,9 @@ def with_new_districts(rows: pd.DataFrame, reporting: Collection[int]) -> pd.Dat
     both = pd.concat(
         [
             rows.assign(area_includes=rows.district_id.map(included)),
-            inherited.assign(yield_from=inherited.parent_id.map(names)).drop(columns="parent_id"),
+            inherited.assign(yield_from=inherited.parent_id.map(names)).rename(
+                columns={"parent_id": "yield_from_id"}
+            ),
         ],
         ignore_index=True,
     )

@@ -6,6 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from cropyield_core.places.districts import with_place_names
+from cropyield_core.places.lineage import own_records_since
 from cropyield_core.publication import Publication
 from cropyield_core.yields.inheritance import with_new_districts
 from cropyield_core.yields.totals import annual_records
@@ -16,9 +17,12 @@ class Observed:
     records: Publication
 
     @cached_property
-    def first_years(self) -> pd.Series:
-        """The year in which each district began to keep its own records."""
-        return self.records.table("records", ["district_id", "year"]).groupby("district_id").year.min()
+    def _own_records_since(self) -> pd.Series:
+        return own_records_since(self.records.table("records", ["district_id", "year"]))
+
+    @cached_property
+    def years(self) -> list[int]:
+        return sorted(self.records.table("records", ["year"]).year.unique().tolist())
 
     def history(self, crop: str) -> pd.DataFrame:
         """Every year of a crop's seasons and annual totals, as the districts themselves reported them."""
@@ -26,9 +30,13 @@ class Observed:
         rows = pd.concat([seasons, annual_records(seasons)], ignore_index=True)
         return rows.assign(yield_t_ha=rows.production_t / rows.area_ha)
 
-    def reporting(self, year: int) -> pd.Index:
-        return self.first_years.index[self.first_years <= year]
+    def reporting(self, history: pd.DataFrame, year: int) -> set[int]:
+        """The districts that spoke for themselves on the crop in `history`, in one year."""
+        since = self._own_records_since
+        return {*since.index[since <= year], *history.district_id[history.year == year]}
 
     def in_year(self, history: pd.DataFrame, year: int) -> pd.DataFrame:
         """One year of `history`, with districts that did not yet report taking their parent's yield."""
-        return with_place_names(with_new_districts(history[history.year == year], self.reporting(year)))
+        return with_place_names(
+            with_new_districts(history[history.year == year], self.reporting(history, year))
+        )

@@ -54,6 +54,11 @@ class Outlook:
             first = pd.concat([first, _not_overridden(other, first)], ignore_index=True)
         return first
 
+    def reporting(self, crop: str) -> set[int]:
+        """The districts that speak for themselves on a crop, be it only by not reporting it."""
+        series = self.series
+        return set(series.district_id[series.keeps_own_records | (series.crop == crop)].unique())
+
     def forecasts(self, crop: str, year: int | None = None) -> pd.DataFrame:
         """A crop's seasons and annual total, in every district that has or inherits a forecast."""
         wanted = {"crop": crop} if year is None else {"crop": crop, "year": year}
@@ -65,7 +70,7 @@ class Outlook:
         rows = pd.concat(
             [seasons, annual_forecasts(seasons).join(origins, on="district_id")], ignore_index=True
         )
-        rows = with_new_districts(with_production(rows), self.series.district_id.unique())
+        rows = with_new_districts(with_production(rows), self.reporting(crop))
         return with_place_names(rows.assign(horizon=rows.year - rows.last_record_year))
 
     @cached_property

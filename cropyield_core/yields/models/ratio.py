@@ -19,9 +19,13 @@ class RatioModel(YieldModel):
 
     def fit(self, cases: pd.DataFrame) -> Self:
         ratio = np.minimum(cases.observed_t_ha / cases.scale_t_ha, 3)
+        correction = ratio - self._expected_ratio(cases)
+        # A good or bad year for the whole country cannot be known at sowing. Left in, it is learned by heart.
+        shock = correction.groupby([cases.horizon, cases.year]).transform("mean")
+        usual = correction.groupby(cases.horizon).transform("mean")
         # The same proportional miss costs more tonnes where yields are high.
-        weights = (1 / cases.country_ratio).clip(0.3, 2).fillna(1)
-        self.fit_correction(cases[YIELD_FEATURES], ratio - self._expected_ratio(cases), weights)
+        weights = (1 / cases.country_ratio).clip(0.3, 2).fillna(1) ** 2
+        self.fit_correction(cases[YIELD_FEATURES], correction - shock + usual, weights)
         return self
 
     def predict(self, cases: pd.DataFrame) -> Floats:

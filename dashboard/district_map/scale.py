@@ -1,0 +1,42 @@
+"""Colour classes with round limits."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+# ColorBrewer's YlGnBu (Cynthia Brewer), which reads in order under every common colour blindness.
+COLOURS = ["#fbf8b4", "#dff2b2", "#a5dcb7", "#63c3bf", "#2ea3c2", "#2076b3", "#23479d", "#0e2167"]
+NO_FIGURE = "#c4c4c4"
+
+
+@dataclass(frozen=True)
+class Scale:
+    breaks: list[float]
+    """The limits between classes. The first and last classes are open-ended."""
+    colours: list[str]
+
+    @classmethod
+    def spanning(cls, values: NDArray[np.float64]) -> Self:
+        if len(values) == 0:
+            return cls([], [])
+        # A few extreme districts would otherwise flatten the colours of all the rest.
+        lowest, highest = np.quantile(values, [0.02, 0.98])
+        least_step = max((highest - lowest) / (len(COLOURS) - 1), abs(highest) / 100, 1e-4)
+        magnitude = 10 ** np.floor(np.log10(least_step))
+        step = next(magnitude * size for size in (1, 2, 2.5, 5, 10) if magnitude * size >= least_step)
+        first = np.floor(lowest / step) + 1
+        breaks = np.arange(first, max(np.ceil(highest / step), first + 1)) * step
+        picks = np.linspace(0, len(COLOURS) - 1, len(breaks) + 1).round().astype(int)
+        return cls(breaks.round(6).tolist(), [COLOURS[pick] for pick in picks])
+
+    @property
+    def labels(self) -> list[str]:
+        """Short enough to stand side by side on a phone."""
+        in_thousands = max(self.breaks, default=0) >= 10_000
+        return [f"{edge / 1000:g}k" if in_thousands else f"{edge:g}" for edge in self.breaks]
+
+    def classes(self, values: NDArray[np.float64]) -> NDArray[np.int64]:
+        """An index into `colours`, or -1 for NaN."""
+        return np.where(np.isnan(values), -1, np.searchsorted(self.breaks, values, side="right"))

@@ -1,0 +1,55 @@
+"""One district's recorded yields, and its forecasts with their range."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from cropyield_core.crops import crop_year_label
+from cropyield_core.units import YieldUnit
+
+RECORDED, FORECAST, RANGE = "#1f6b4a", "#c9781e", "rgba(201,120,30,0.2)"
+
+
+def history_figure(
+    recorded: pd.DataFrame | None, forecasts: pd.DataFrame, unit: YieldUnit, year: int
+) -> go.Figure:
+    figure = go.Figure()
+    hover = f"%{{text}}: %{{y:,.{unit.decimals}f}} {unit.label}<extra></extra>"
+
+    def add_line(rows: pd.DataFrame, name: str, colour: str, dash: str) -> None:
+        # Years without a record break the line.
+        by_year = rows.set_index("year").yield_t_ha.reindex(range(rows.year.min(), rows.year.max() + 1))
+        figure.add_scatter(
+            x=by_year.index,
+            y=by_year * unit.per_t_ha,
+            text=by_year.index.map(crop_year_label),
+            name=name,
+            mode="lines+markers",
+            line={"color": colour, "dash": dash, "width": 2},
+            marker={"size": 5},
+            hovertemplate=hover,
+        )
+
+    if recorded is not None and not recorded.empty:
+        add_line(recorded, "Recorded", RECORDED, "solid")
+    if not forecasts.empty:
+        forecasts = forecasts.sort_values("year")
+        figure.add_scatter(
+            x=[*forecasts.year, *forecasts.year[::-1]],
+            y=pd.concat([forecasts.high_t_ha, forecasts.low_t_ha[::-1]]) * unit.per_t_ha,
+            name="80% range",
+            mode="none",
+            fill="toself",
+            fillcolor=RANGE,
+            hoverinfo="skip",
+        )
+        add_line(forecasts, "Forecast", FORECAST, "dot")
+    figure.add_shape(
+        type="line", x0=year, x1=year, y0=0, y1=1, yref="paper", line={"color": "#8a8f89", "width": 1}
+    )
+    return figure.update_layout(
+        height=260,
+        margin=dict.fromkeys("lrtb", 0),
+        legend={"orientation": "h", "y": 1.02, "yanchor": "bottom", "traceorder": "normal"},
+        xaxis={"title": "Year in which the crop year begins", "tickformat": "d", "fixedrange": True},
+        yaxis={"title": unit.label, "rangemode": "tozero", "fixedrange": True},
+    )

@@ -1,0 +1,61 @@
+"""Starting and watching jobs from a page."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from cropyield_core.errors import CropyieldError
+from cropyield_core.jobs.runner import Job, list_jobs, read_job, start_job, stop_job
+from cropyield_core.workspace import Workspace
+from dashboard.text import literal
+
+POLL_EVERY_S = 1
+
+
+def job_button(label: str, kind: str, primary: bool = False, **arguments: Any) -> None:
+    workspace = Workspace.open()
+    if st.button(label, type="primary" if primary else "secondary", disabled=workspace.read_only):
+        _act(lambda: start_job(workspace, kind, **arguments))
+
+
+def offer_download(why: str) -> None:
+    st.caption(why)
+    st.page_link("pages/data.py", label="Get the records", icon=":material/download:")
+
+
+def show_jobs() -> None:
+    """Those that are running, or else how the latest one ended."""
+    jobs = list_jobs(Workspace.open())
+    running = [job for job in jobs if job.state == "running"]
+    for job in running:
+        _watch(job)
+    if jobs and not running:
+        latest = jobs[0]
+        show = {"done": st.success, "failed": st.error}.get(latest.state, st.warning)
+        show(
+            f"**{latest.title}**, started {latest.started.astimezone():%d %b %Y, %H:%M}. {literal(latest.message)}"
+        )
+
+
+@st.fragment(run_every=POLL_EVERY_S)
+def _watch(started: Job) -> None:
+    job = read_job(started.folder)
+    if job.state != "running":
+        st.rerun()
+    workspace = Workspace.open()
+    with st.container(border=True):
+        st.progress(min(job.share, 1.0), f"**{job.title}**: {literal(job.message)}")
+        row = st.container(horizontal=True, vertical_alignment="center")
+        if row.button("Stop", key=f"stop-{job.folder.name}", disabled=workspace.read_only):
+            _act(lambda: stop_job(workspace, job))
+        row.caption("It carries on if you leave this page or close the dashboard.")
+
+
+def _act(action: Callable[[], object]) -> None:
+    try:
+        action()
+    except CropyieldError as error:
+        st.error(literal(str(error)))
+    else:
+        st.rerun()

@@ -1,0 +1,44 @@
+"""Results and records, read once for all visitors. A new publication has a new folder, and so a new key.
+
+The tables are shared between visitors: never change one in place.
+"""
+
+from functools import lru_cache
+
+import pandas as pd
+
+from cropyield_core.records.store import stored_yields
+from cropyield_core.workspace import Workspace
+from cropyield_core.yields.observed import Observed
+from cropyield_core.yields.outlook import Outlook
+
+CACHED_CROPS = 16
+
+
+def current_outlook() -> Outlook:
+    return _first_seen_outlook(Outlook.of(Workspace.open()))
+
+
+def current_observed() -> Observed | None:
+    records = stored_yields(Workspace.open())
+    return _first_seen_observed(Observed(records)) if records else None
+
+
+@lru_cache(maxsize=2)
+def _first_seen_outlook(outlook: Outlook) -> Outlook:
+    return outlook
+
+
+@lru_cache(maxsize=2)
+def _first_seen_observed(observed: Observed) -> Observed:
+    return observed
+
+
+@lru_cache(maxsize=4 * CACHED_CROPS)
+def crop_forecasts(outlook: Outlook, crop: str, year: int | None = None) -> pd.DataFrame:
+    return outlook.forecasts(crop, year)
+
+
+@lru_cache(maxsize=CACHED_CROPS)
+def crop_history(observed: Observed, crop: str) -> pd.DataFrame:
+    return observed.history(crop)

@@ -1,0 +1,51 @@
+import datetime
+
+import streamlit as st
+
+from cropyield_core.records.catalogue import sources_in
+from cropyield_core.records.store import stored_yields
+from cropyield_core.workspace import Workspace
+from cropyield_core.yields.results import own_results, results_are_current
+from dashboard.data_sections import show_cleaning, show_coverage, show_sources
+from dashboard.job_widgets import job_button, show_jobs
+from dashboard.loading import current_outlook
+
+workspace = Workspace.open()
+records, results = stored_yields(workspace), own_results(workspace)
+
+st.title("Data", anchor=False)
+if records is None:
+    size_mb = sum(source.size_bytes for source in sources_in("yields")) / 1e6
+    st.write(
+        "The map is showing the forecasts that ship with cropyield. To see observed yields and each district's "
+        f"history, download the records ({size_mb:.1f} MB, from the internet or your mirror) and build from them."
+    )
+elif results is None:
+    st.write("The records are here. The map shows the shipped forecasts until a build finishes.")
+else:
+    made = datetime.datetime.fromisoformat(results.manifest["made"]).astimezone()
+    st.write(f"The map is showing forecasts built in this workspace on {made:%d %B %Y}.")
+    if not results_are_current(workspace, records):
+        st.warning("The records have changed since then. Build again to use them.")
+
+with st.container(horizontal=True):
+    job_button(
+        "Build again" if results else "Build" if records else "Download and build",
+        "build",
+        primary=not results,
+    )
+    if records and not workspace.generated:
+        job_button("Download the records again", "fetch", yields_only=True)
+if workspace.read_only:
+    st.caption("This dashboard is shared for reading. Its operator can run `cropyield build`.")
+show_jobs()
+
+st.header("Sources and credits", anchor=False)
+show_sources(workspace)
+st.header("Coverage", anchor=False)
+show_coverage(current_outlook(), workspace)
+st.header("Cleaning report", anchor=False)
+if records:
+    show_cleaning(records, workspace)
+else:
+    st.caption("Once the records are downloaded, this lists each row that was set aside, and why.")

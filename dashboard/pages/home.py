@@ -1,0 +1,44 @@
+import streamlit as st
+
+from cropyield_core.crops import crop_year_label
+from dashboard.loading import current_outlook
+
+outlook = current_outlook()
+live = outlook.series[outlook.series.live]
+
+st.title("What will India's districts harvest?", anchor=False)
+st.markdown("Yield forecasts by district, crop and season. Each comes with a range that says how sure it is.")
+
+planner, farmer, analyst = st.columns(3, border=True)
+with planner:
+    st.subheader(":material/map: I plan for a district", anchor=False)
+    st.write("See forecast yield across a state or the country, open any district, and download the table.")
+    st.page_link("pages/yield_map.py", label="**Open the yield map**", icon=":material/arrow_forward:")
+with farmer:
+    st.subheader(":material/agriculture: I farm", anchor=False)
+    st.write(
+        "Find your district and see what a crop is likely to give there on average, in quintals an acre."
+    )
+    st.page_link(
+        "pages/yield_map.py",
+        label="**Find my district**",
+        icon=":material/arrow_forward:",
+        query_params={"unit": "quintals/acre"},
+    )
+with analyst:
+    st.subheader(":material/query_stats: I compare models", anchor=False)
+    st.write("See how each model did on years that it had not seen, and how often its ranges held.")
+    st.page_link("pages/accuracy.py", label="**See the test results**", icon=":material/arrow_forward:")
+
+st.header("What is behind the figures", anchor=False)
+facts = st.container(horizontal=True)
+facts.metric("Reporting districts", f"{live.district_id.nunique():,}", width=150)
+facts.metric("Crops", live.crop.nunique(), width=150)
+facts.metric("Records end in", crop_year_label(outlook.leading.manifest["records_end"]), width=150)
+facts.metric("Forecasts run to", crop_year_label(outlook.years[-1]), width=150)
+publishers = " and ".join(sorted({source["publisher"] for source in outlook.leading.manifest["sources"]}))
+st.write(
+    f"Records: {publishers}. A forecast is a district's average, from its past harvests. "
+    "It knows nothing of this season's weather, or of any one field."
+)
+st.page_link("pages/data.py", label="Sources, credits and checks", icon=":material/database:")
