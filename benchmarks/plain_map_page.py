@@ -22,8 +22,6 @@ def load():
 st.set_page_config(layout="wide")
 shapes, forecasts = load()
 rows = forecasts[st.selectbox("Crop", YARDSTICK_CROPS, format_func=crop_name)].query("season == 'annual'")
-figure = go.Figure(
-    go.Choropleth(geojson=shapes, locations=rows.district_id, z=rows.yield_t_ha, text=rows.district)
-)
+figure = go.Figure(go.Choropleth(geojson=shapes, locations=rows.district_id, z=rows.yield_t_ha, text=rows.district))
 figure.update_geos(visible=False, projection_type="mercator", lonaxis_range=[66, 99], lataxis_range=[5, 39])
 st.plotly_chart(figure, height=600, key="map", config={"topojsonURL": "topology/"})

@@ -23,9 +23,7 @@ from cropyield_core.yields.outlook import Outlook
 __all__ = ["CropyieldError", "Workspace", "backtest", "build", "fetch", "predict", "records", "set_aside"]
 
 
-def fetch(
-    *, yields_only: bool = False, workspace: Workspace | None = None, progress: Progress = silent
-) -> None:
+def fetch(*, yields_only: bool = False, workspace: Workspace | None = None, progress: Progress = silent) -> None:
     """Download the catalogue, then clean and store the yield records."""
     from cropyield_core.records.fetch import fetch_records
 
@@ -66,9 +64,7 @@ def predict(
     crop = crop_index().resolve(crop)
     outlook = Outlook.of(workspace)
     if not outlook.series.live[outlook.series.crop == crop].any():
-        raise CropyieldError(
-            f"{crop_name(crop)} has no forecasts: there are no recent records of it in tonnes."
-        )
+        raise CropyieldError(f"{crop_name(crop)} has no forecasts: there are no recent records of it in tonnes.")
     rows = outlook.forecasts(crop, year)
     if rows.empty:
         hint = (
@@ -99,9 +95,7 @@ def backtest(
     from cropyield_core.yields.models import DEFAULT_MODEL, resolve_model
 
     if lead != "sowing":
-        raise CropyieldError(
-            f"Lead '{lead}' is not available: no model reads a season's weather. Use 'sowing'."
-        )
+        raise CropyieldError(f"Lead '{lead}' is not available: no model reads a season's weather. Use 'sowing'.")
     years = sorted(set(years))
     if not years:
         raise CropyieldError("Name at least one year to test.")

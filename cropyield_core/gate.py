@@ -19,9 +19,7 @@ class Permit:
 
 
 @contextmanager
-def changing(
-    workspace: Workspace, action: str, progress: Progress = silent, *, area: str = "data"
-) -> Iterator[Permit]:
+def changing(workspace: Workspace, action: str, progress: Progress = silent, *, area: str = "data") -> Iterator[Permit]:
     """Refuse a caller who may only read, and let one change at a time into each `area`.
 
     Records and results share the area `data`. Jobs have their own, so that one can be started or

@@ -56,12 +56,16 @@ class Publication:
 
 def current_publication(workspace: Workspace, name: str) -> Publication | None:
     pointer = workspace.root / name / "current.json"
-    return Publication(pointer.parent / read_json(pointer)["version"]) if pointer.exists() else None
+    if not pointer.exists():
+        return None
+    try:
+        return Publication(pointer.parent / read_json(pointer)["version"])
+    except CropyieldError:
+        # It reports the damage when it is read, and until then can still be replaced.
+        return Publication(pointer.parent)
 
 
-def publish(
-    permit: Permit, name: str, tables: Mapping[str, pd.DataFrame], facts: Mapping[str, Any]
-) -> Publication:
+def publish(permit: Permit, name: str, tables: Mapping[str, pd.DataFrame], facts: Mapping[str, Any]) -> Publication:
     """Write a new version beside the current one, then switch to it in one step."""
     home = permit.workspace.root / name
     folder = home / f"v-{uuid.uuid4().hex[:12]}"
@@ -76,10 +80,7 @@ def publish(
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
-    try:
-        previous = current_publication(permit.workspace, name)
-    except CropyieldError:
-        previous = None
+    previous = current_publication(permit.workspace, name)
     write_json(home / "current.json", {"version": folder.name})
     # The previous version stays, since a page may be halfway through reading it.
     for other in home.iterdir():
@@ -89,9 +90,7 @@ def publish(
 
 
 def _write_table(rows: pd.DataFrame, path: Path) -> str:
-    content = rows.to_parquet(
-        index=False, compression="zstd", row_group_size=20_000, write_page_checksum=True
-    )
+    content = rows.to_parquet(index=False, compression="zstd", row_group_size=20_000, write_page_checksum=True)
     with path.open("wb") as file:
         file.write(content)
         file.flush()

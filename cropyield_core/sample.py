@@ -8,6 +8,7 @@ import pandas as pd
 
 from cropyield_core.crops import crop_table
 from cropyield_core.places.districts import district_table
+from cropyield_core.places.geometry import polygon_table
 
 
 @dataclass(frozen=True)
@@ -50,14 +51,13 @@ def generate_yields(
     """
     rng = np.random.default_rng(seed)
     places = district_table()
-    places = places[
-        places.state.isin(states) & places.lgd_code.notna() & (places.created.fillna(0) < years[0])
-    ]
-    series = places[["state", "district"]].merge(pd.DataFrame(PLANTED_CROPS), how="cross")
+    places = places[places.state.isin(states) & places.lgd_code.notna() & (places.created.fillna(0) < years[0])]
+    places = places.join(polygon_table().land_ha, on="polygon_id")
+    series = places[["state", "district", "land_ha"]].merge(pd.DataFrame(PLANTED_CROPS), how="cross")
     series["level"] = rng.lognormal(0, 0.15, len(series)) * _shared(
         series, ["state", "crop"], rng.lognormal(0, 0.15, len(series))
     )
-    series["usual_area_ha"] = rng.uniform(2_000, 40_000, len(series))
+    series["usual_area_ha"] = series.land_ha * rng.uniform(0.01, 0.08, len(series))
 
     rows = series.merge(pd.DataFrame({"year": years}), how="cross")
     rows["drought"] = _shared(rows, ["state", "year"], rng.random(len(rows))) < DROUGHT_CHANCE

@@ -27,9 +27,7 @@ class Workspace:
 
     @classmethod
     def open(cls, root: str | Path | None = None) -> Self:
-        home = (
-            root or os.environ.get(HOME_VARIABLE) or platformdirs.user_data_dir("cropyield", appauthor=False)
-        )
+        home = root or os.environ.get(HOME_VARIABLE) or platformdirs.user_data_dir("cropyield", appauthor=False)
         folder = Path(home).expanduser().resolve()
         if folder.is_file():
             raise CropyieldError(f"The workspace {folder} is a file. Set {HOME_VARIABLE} to a folder.")
@@ -40,7 +38,7 @@ class Workspace:
                 f"The workspace {folder} has format {settings.get('format')}, and this release reads format "
                 f"{FORMAT}. Upgrade cropyield to open it. Nothing was changed."
             )
-        return cls(folder, settings.get("generated", False), os.environ.get(READ_ONLY_VARIABLE) == "1")
+        return cls(folder, bool(settings.get("generated")), os.environ.get(READ_ONLY_VARIABLE) == "1")
 
     @property
     def marker(self) -> Path:

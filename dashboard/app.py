@@ -7,27 +7,21 @@ from cropyield_core.errors import CropyieldError
 from cropyield_core.workspace import GENERATED_NOTICE, Workspace
 from dashboard.text import literal
 
-
-def main() -> None:
-    st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
-    st.logo(ASSETS / "logo.svg", size="large")
-    page = st.navigation(
-        [
-            st.Page("pages/home.py", title="Home", icon=":material/home:", default=True),
-            st.Page("pages/yield_map.py", title="Yield map", icon=":material/map:", url_path="map"),
-            st.Page("pages/accuracy.py", title="Accuracy", icon=":material/target:"),
-            st.Page("pages/data.py", title="Data", icon=":material/database:"),
-        ],
-        position="top",
-    )
-    st.set_page_config(page_title=f"{page.title} · cropyield")
-    try:
-        if Workspace.open().generated:
-            st.warning(GENERATED_NOTICE, icon=":material/science:")
-        page.run()
-    except CropyieldError as error:
-        st.error(literal(str(error)))
-
-
-if __name__ == "__main__":
-    main()
+st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
+st.logo(ASSETS / "logo.svg", size="large")
+page = st.navigation(
+    [
+        st.Page("app_pages/home.py", title="Home", icon=":material/home:", default=True),
+        st.Page("app_pages/yield_map.py", title="Yield map", icon=":material/map:", url_path="map"),
+        st.Page("app_pages/accuracy.py", title="Accuracy", icon=":material/target:"),
+        st.Page("app_pages/data.py", title="Data", icon=":material/database:"),
+    ],
+    position="top",
+)
+st.set_page_config(page_title=f"{page.title} · cropyield")
+try:
+    if Workspace.open().generated:
+        st.warning(GENERATED_NOTICE, icon=":material/science:")
+    page.run()
+except CropyieldError as error:
+    st.error(literal(str(error)))

@@ -59,9 +59,7 @@ def show_cleaning(records: Publication, workspace: Workspace) -> None:
             check=summary.check.str.replace("_", " ").str.capitalize(), rows=summary.rows.map("{:,}".format)
         )
         st.table(shown.rename(columns={"check": "Check", "rows": "Rows", "reason": "Why"}), hide_index=True)
-        check = st.selectbox(
-            "Show the rows of a check", shown.index, None, shown.check.__getitem__, width=320
-        )
+        check = st.selectbox("Show the rows of a check", shown.index, None, shown.check.__getitem__, width=320)
         if check is not None:
             rows = records.table("set_aside", check=summary.check[check]).drop(columns="check")
             st.caption("As the source has them: area in hectares, production in tonnes, bales or nuts.")

@@ -9,9 +9,7 @@ from cropyield_core.units import YieldUnit
 RECORDED, FORECAST, RANGE = "#1f6b4a", "#c9781e", "rgba(201,120,30,0.2)"
 
 
-def history_figure(
-    recorded: pd.DataFrame | None, forecasts: pd.DataFrame, unit: YieldUnit, year: int
-) -> go.Figure:
+def history_figure(recorded: pd.DataFrame | None, forecasts: pd.DataFrame, unit: YieldUnit, year: int) -> go.Figure:
     figure = go.Figure()
     hover = f"%{{text}}: %{{y:,.{unit.decimals}f}} {unit.label}<extra></extra>"
 
@@ -43,9 +41,7 @@ def history_figure(
             hoverinfo="skip",
         )
         add_line(forecasts, "Forecast", FORECAST, "dot")
-    figure.add_shape(
-        type="line", x0=year, x1=year, y0=0, y1=1, yref="paper", line={"color": "#8a8f89", "width": 1}
-    )
+    figure.add_shape(type="line", x0=year, x1=year, y0=0, y1=1, yref="paper", line={"color": "#8a8f89", "width": 1})
     return figure.update_layout(
         height=260,
         margin=dict.fromkeys("lrtb", 0),

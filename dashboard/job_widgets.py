@@ -21,7 +21,7 @@ def job_button(label: str, kind: str, primary: bool = False, **arguments: Any) -
 
 def offer_download(why: str) -> None:
     st.caption(why)
-    st.page_link("pages/data.py", label="Get the records", icon=":material/download:")
+    st.page_link("app_pages/data.py", label="Get the records", icon=":material/download:")
 
 
 def show_jobs() -> None:
@@ -33,9 +33,7 @@ def show_jobs() -> None:
     if jobs and not running:
         latest = jobs[0]
         show = {"done": st.success, "failed": st.error}.get(latest.state, st.warning)
-        show(
-            f"**{latest.title}**, started {latest.started.astimezone():%d %b %Y, %H:%M}. {literal(latest.message)}"
-        )
+        show(f"**{latest.title}**, started {latest.started.astimezone():%d %b %Y, %H:%M}. {literal(latest.message)}")
 
 
 @st.fragment(run_every=POLL_EVERY_S)

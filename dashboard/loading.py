@@ -3,16 +3,19 @@
 The tables are shared between visitors: never change one in place.
 """
 
+from contextlib import suppress
 from functools import lru_cache
 
 import pandas as pd
 
+from cropyield_core.errors import CropyieldError
 from cropyield_core.records.store import stored_yields
 from cropyield_core.workspace import Workspace
 from cropyield_core.yields.observed import Observed
 from cropyield_core.yields.outlook import Outlook
+from cropyield_core.yields.scores import YARDSTICK_CROPS
 
-CACHED_CROPS = 16
+CACHED_CROPS = 24
 
 
 def current_outlook() -> Outlook:
@@ -22,6 +25,13 @@ def current_outlook() -> Outlook:
 def current_observed() -> Observed | None:
     records = stored_yields(Workspace.open())
     return _first_seen_observed(Observed(records)) if records else None
+
+
+def preload() -> None:
+    """The main crops, while the browser is still starting. A page reports any fault."""
+    with suppress(CropyieldError):
+        for crop in YARDSTICK_CROPS:
+            crop_forecasts(current_outlook(), crop)
 
 
 @lru_cache(maxsize=2)
@@ -34,9 +44,9 @@ def _first_seen_observed(observed: Observed) -> Observed:
     return observed
 
 
-@lru_cache(maxsize=4 * CACHED_CROPS)
-def crop_forecasts(outlook: Outlook, crop: str, year: int | None = None) -> pd.DataFrame:
-    return outlook.forecasts(crop, year)
+@lru_cache(maxsize=CACHED_CROPS)
+def crop_forecasts(outlook: Outlook, crop: str) -> pd.DataFrame:
+    return outlook.forecasts(crop)
 
 
 @lru_cache(maxsize=CACHED_CROPS)

@@ -81,9 +81,7 @@ def district_panel(view: MapView, district_id: int, outlook: Outlook, observed: 
     recorded = of(crop_history(observed, choice.crop)) if observed else None
     forecasts = of(crop_forecasts(outlook, choice.crop))
     if not forecasts.empty or (recorded is not None and not recorded.empty):
-        st.plotly_chart(
-            history_figure(recorded, forecasts, choice.unit, choice.year), config={"displayModeBar": False}
-        )
+        st.plotly_chart(history_figure(recorded, forecasts, choice.unit, choice.year), config={"displayModeBar": False})
     if observed is None:
         offer_download("Past yields appear here once the records are downloaded.")
 
@@ -105,11 +103,7 @@ def _figures(choice: Choice, row: pd.Series) -> None:
         if choice.is_forecast:
             area += f" ({amount(row.area_low_ha)} to {amount(row.area_high_ha)})"
             production += f" ({amount(row.production_low_t)} to {amount(row.production_high_t)})"
-        included = (
-            f"  \nThese include land that is now in {row.area_includes}."
-            if pd.notna(row.area_includes)
-            else ""
-        )
+        included = f"  \nThese include land that is now in {row.area_includes}." if pd.notna(row.area_includes) else ""
         st.write(f"{area}  \n{production}{included}")
     if choice.is_forecast:
         st.caption(

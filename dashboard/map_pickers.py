@@ -19,12 +19,8 @@ _TWO_TO_A_PHONE_PX = 158
 def pick(outlook: Outlook, observed: Observed | None) -> tuple[Choice, int | None]:
     """The choice, and the id of the district that is open."""
     row = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
-    crop_slot, season_slot, year_slot, state_slot = (
-        row.container(width=_TWO_TO_A_PHONE_PX) for _ in range(4)
-    )
-    show = row.selectbox(
-        "Show", ["Forecast", "Observed"], key="show", bind="query-params", width=_TWO_TO_A_PHONE_PX
-    )
+    crop_slot, season_slot, year_slot, state_slot = (row.container(width=_TWO_TO_A_PHONE_PX) for _ in range(4))
+    show = row.selectbox("Show", ["Forecast", "Observed"], key="show", bind="query-params", width=_TWO_TO_A_PHONE_PX)
     unit = row.selectbox("Unit", YIELD_UNITS, key="unit", bind="query-params", width=_TWO_TO_A_PHONE_PX)
     is_forecast = show == "Forecast"
 
@@ -47,9 +43,7 @@ def pick(outlook: Outlook, observed: Observed | None) -> tuple[Choice, int | Non
         usual_year = outlook.leading.manifest["records_end"]
         years = observed.years if observed else [usual_year]
     first_year = years.index(usual_year) if usual_year in years else len(years) - 1
-    year = year_slot.selectbox(
-        "Crop year", years, first_year, crop_year_label, key="year", bind="query-params"
-    )
+    year = year_slot.selectbox("Crop year", years, first_year, crop_year_label, key="year", bind="query-params")
     states = [ALL_INDIA, *district_table().state.unique()]
     state = state_slot.selectbox("State", states, key="state", bind="query-params")
     within = None if state == ALL_INDIA else state

@@ -1,5 +1,7 @@
 """The map's figures as a sortable table and a CSV file."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -26,13 +28,11 @@ def show_table(view: MapView) -> None:
     choice, unit = view.choice, view.choice.unit
     rows = table_rows(view)
     number = st.column_config.NumberColumn
-    columns = {
+    columns: dict[str, Any] = {
         "district": st.column_config.TextColumn("District", pinned=True),
         "state": "State",
         **{
-            column.replace("t_ha", unit.column_suffix): number(
-                f"{label}, {unit.label}", format=f"%,.{unit.decimals}f"
-            )
+            column.replace("t_ha", unit.column_suffix): number(f"{label}, {unit.label}", format=f"%,.{unit.decimals}f")
             for column, label in _YIELDS.items()
         },
         "area_ha": number("Area, ha", format="%,.0f"),
@@ -43,8 +43,6 @@ def show_table(view: MapView) -> None:
     shown = rows.filter(columns).fillna({"yield_from": ""})
     if choice.is_forecast:
         shown["last_record_year"] = shown.last_record_year.map(crop_year_label)
-    st.dataframe(
-        marked(shown, Workspace.open()), column_config=columns, hide_index=True, height=520, placeholder=""
-    )
+    st.dataframe(marked(shown, Workspace.open()), column_config=columns, hide_index=True, height=520, placeholder="")
     kind = "forecast" if choice.is_forecast else "observed"
     csv_button("Download CSV", f"{choice.crop}_{choice.season}_{choice.year}_{kind}", lambda: rows)

@@ -51,7 +51,8 @@ class MapView:
 
 
 def forecast_view(choice: Choice, outlook: Outlook) -> MapView:
-    rows = crop_forecasts(outlook, choice.crop, choice.year)
+    forecasts = crop_forecasts(outlook, choice.crop)
+    rows = forecasts[forecasts.year == choice.year]
     series = outlook.series[outlook.series.crop == choice.crop]
     return _view(
         choice,
@@ -64,18 +65,14 @@ def observed_view(choice: Choice, observed: Observed) -> MapView:
     history = crop_history(observed, choice.crop)
     rows = observed.in_year(history, choice.year)
     series = history.groupby(["district_id", "season"], as_index=False).agg(last_record_year=("year", "max"))
-    return _view(
-        choice, rows, reasons_for_gaps(rows, series, observed.reporting(history, choice.year), choice.season)
-    )
+    return _view(choice, rows, reasons_for_gaps(rows, series, observed.reporting(history, choice.year), choice.season))
 
 
 def yield_layer(view: MapView) -> Layer:
     rows, unit = view.in_view, view.choice.unit
     tips = pd.Series(f"{{}} {unit.label}", index=rows.index, dtype="str")
     if view.choice.is_forecast:
-        tips += "\n80% range: {} to {}\nRecords end in " + rows.last_record_year.map(crop_year_label).astype(
-            "str"
-        )
+        tips += "\n80% range: {} to {}\nRecords end in " + rows.last_record_year.map(crop_year_label).astype("str")
     tips += ("\nYield of its parent, " + rows.yield_from).fillna("")
     tips = pd.concat([tips, view.gaps_in_view])
     return Layer(

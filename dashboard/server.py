@@ -11,13 +11,15 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
+from cropyield_core.bundled import ROOT
 from cropyield_core.places.geometry import MAP_FOLDER
-from dashboard.app import main
 from dashboard.district_map import SHAPES_PATH
+from dashboard.loading import preload
 
 
 @asynccontextmanager
-async def open_browser(_: st.App) -> AsyncIterator[None]:
+async def on_start(_: st.App) -> AsyncIterator[None]:
+    threading.Thread(target=preload).start()
     if url := os.environ.pop("CROPYIELD_OPEN_URL", None):
         opener = threading.Timer(0.5, webbrowser.open, [url])
         opener.daemon = True
@@ -25,9 +27,8 @@ async def open_browser(_: st.App) -> AsyncIterator[None]:
     yield
 
 
-# Given a script instead of a function, Streamlit would run files in `pages/` without the frame around them.
 app = st.App(
-    main,
+    ROOT / "dashboard" / "app.py",
     routes=[Mount(f"/{SHAPES_PATH}", GZipMiddleware(StaticFiles(directory=MAP_FOLDER), compresslevel=4))],
-    lifespan=open_browser,
+    lifespan=on_start,
 )

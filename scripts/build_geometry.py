@@ -36,12 +36,8 @@ def read_districts(wheel: str) -> gpd.GeoDataFrame:
     parts = named[["district_id", "geometry"]].explode(ignore_index=True)
     # Mahe and Yanam keep their own records, and lie on other coasts than Puducherry town.
     in_puducherry = parts.district_id == resolve_district("Puducherry", "Puducherry")
-    parts.loc[in_puducherry & (parts.bounds.maxx < 77), "district_id"] = resolve_district(
-        "Puducherry", "Mahe"
-    )
-    parts.loc[in_puducherry & (parts.bounds.minx > 81), "district_id"] = resolve_district(
-        "Puducherry", "Yanam"
-    )
+    parts.loc[in_puducherry & (parts.bounds.maxx < 77), "district_id"] = resolve_district("Puducherry", "Mahe")
+    parts.loc[in_puducherry & (parts.bounds.minx > 81), "district_id"] = resolve_district("Puducherry", "Yanam")
     # Slivers disputed between two states go to the nearest district, so that the map has no holes.
     slivers = source.loc[source.DISTRICT.isna(), ["geometry"]]
     nearest = parts.sindex.nearest(slivers.representative_point(), return_all=False)[1]

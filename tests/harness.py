@@ -62,11 +62,7 @@ def chromium():
 
 def find_option(page, label, text):
     """Types into a select box, and returns the option to click."""
-    box = (
-        page.get_by_test_id("stSelectbox")
-        .filter(has=page.get_by_text(label, exact=True))
-        .get_by_role("combobox")
-    )
+    box = page.get_by_test_id("stSelectbox").filter(has=page.get_by_text(label, exact=True)).get_by_role("combobox")
     box.click()
     box.fill(text)
     return page.get_by_role("option").filter(has_text=text).first

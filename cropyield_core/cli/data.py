@@ -21,9 +21,7 @@ def fetch(
     with showing_progress() as progress:
         api.fetch(yields_only=yields_only, progress=progress)
     counts = required_yields(Workspace.open()).manifest
-    say(
-        f"Kept {counts['rows_kept']:,} of {counts['rows_read']:,} yield rows. `cropyield data report` says why."
-    )
+    say(f"Kept {counts['rows_kept']:,} of {counts['rows_read']:,} yield rows. `cropyield data report` says why.")
 
 
 @app.command()
@@ -45,6 +43,4 @@ def report(
     from cropyield_core.records.store import cleaning_summary, required_yields
 
     workspace = Workspace.open()
-    print_rows(
-        api.set_aside() if rows else marked(cleaning_summary(required_yields(workspace)), workspace), output
-    )
+    print_rows(api.set_aside() if rows else marked(cleaning_summary(required_yields(workspace)), workspace), output)

@@ -15,9 +15,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 app.add_typer(data.app, name="data")
 
 LOOPBACK = "127.0.0.1"
-Host = Annotated[
-    str, typer.Option(help="Any address beyond loopback shares the dashboard, for reading only.")
-]
+Host = Annotated[str, typer.Option(help="Any address beyond loopback shares the dashboard, for reading only.")]
 Port = Annotated[int | None, typer.Option(min=1, max=65535, help="By default the first free one from 8501.")]
 Browser = Annotated[bool, typer.Option(help="Open the dashboard in a browser.")]
 TABLE_COLUMNS = ["state", "district", "crop", "season", "year", "yield_t_ha", "low_t_ha", "high_t_ha"]
@@ -86,9 +84,7 @@ def backtest(
     years: Annotated[str, typer.Option(help="One crop year or a span: 2015-2019.")],
     lead: Annotated[str, typer.Option(help="sowing: nothing is known of the season.")] = "sowing",
     horizon: Annotated[int, typer.Option(help="Years from the last known record, 1 to 8.")] = 1,
-    model: Annotated[
-        str | None, typer.Option(help="By default the model behind the published forecasts.")
-    ] = None,
+    model: Annotated[str | None, typer.Option(help="By default the model behind the published forecasts.")] = None,
     annual: Annotated[bool, typer.Option("--annual", help="Test annual totals instead of seasons.")] = False,
     output: FormatOption = Format.table,
 ) -> None:

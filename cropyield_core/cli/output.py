@@ -20,9 +20,7 @@ class Format(StrEnum):
     json = "json"
 
 
-FormatOption = Annotated[
-    Format, typer.Option("--format", case_sensitive=False, help="csv and json hold every column.")
-]
+FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="csv and json hold every column.")]
 
 
 def say(message: str) -> None:

@@ -37,9 +37,7 @@ def run(folder: Path) -> None:
         write_status(folder, "failed", report.share, str(error))
     except Exception as error:
         traceback.print_exc()
-        write_status(
-            folder, "failed", report.share, f"Unexpected {type(error).__name__}. See {folder / 'log.txt'}"
-        )
+        write_status(folder, "failed", report.share, f"Unexpected {type(error).__name__}. See {folder / 'log.txt'}")
     else:
         write_status(folder, "done", 1, "Finished")
 

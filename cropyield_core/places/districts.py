@@ -24,9 +24,7 @@ def district_table() -> pd.DataFrame:
 @cache
 def state_index() -> NameIndex[str]:
     states = pd.read_csv(DATA / "states.csv", keep_default_na=False)
-    return NameIndex(
-        "state", {row.state: [row.state, *split_names(row.other_names)] for row in states.itertuples()}
-    )
+    return NameIndex("state", {row.state: [row.state, *split_names(row.other_names)] for row in states.itertuples()})
 
 
 @cache

@@ -47,7 +47,5 @@ def own_records_since(records: pd.DataFrame) -> pd.Series:
     rows = records.groupby(["district_id", "year"]).size()
     main_parent = parent_links().drop_duplicates("district_id").set_index("district_id").parent_id
     years = rows.rename("rows").reset_index().join(main_parent, on="district_id")
-    years = (
-        years.fillna({"parent_id": -1}).astype(int).join(rows.rename("parent_rows"), on=["parent_id", "year"])
-    )
+    years = years.fillna({"parent_id": -1}).astype(int).join(rows.rename("parent_rows"), on=["parent_id", "year"])
     return years[years.rows >= years.parent_rows.fillna(0) / 3].groupby("district_id").year.min()

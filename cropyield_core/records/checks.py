@@ -97,9 +97,7 @@ def conflicting_rows(rows: pd.DataFrame) -> pd.Series:
 @check("A whole-year row is the sum of the same crop's seasons, which would count them twice.")
 def total_of_seasons(rows: pd.DataFrame) -> pd.Series:
     whole_year = rows.season == "whole_year"
-    seasons_ha = (
-        rows.area_ha.where(~whole_year, 0).groupby([rows.district_id, rows.crop, rows.year]).transform("sum")
-    )
+    seasons_ha = rows.area_ha.where(~whole_year, 0).groupby([rows.district_id, rows.crop, rows.year]).transform("sum")
     return whole_year & ((rows.area_ha - seasons_ha).abs() <= 0.01 * rows.area_ha)
 
 
@@ -144,9 +142,7 @@ def rounded_to_zero(rows: pd.DataFrame) -> pd.Series:
     for multiple in (100, 1000):
         is_round = (rows.production % multiple == 0).astype(float).where(harvested)
         step[is_round.groupby([rows.state, rows.year]).transform("mean") > 0.5] = multiple
-    ordinary = (
-        (rows.production / rows.area_ha).where(harvested).groupby([rows.crop, rows.year]).transform("median")
-    )
+    ordinary = (rows.production / rows.area_ha).where(harvested).groupby([rows.crop, rows.year]).transform("median")
     return ~harvested & (rows.area_ha * ordinary < step)
 
 
@@ -156,9 +152,7 @@ def yield_spike(rows: pd.DataFrame) -> pd.Series:
     state_median = yield_t_ha.groupby([rows.state, rows.crop, rows.year]).transform("median")
     country_median = yield_t_ha.groupby([rows.crop, rows.year]).transform("median")
     earlier_best = _earlier_best(rows, yield_t_ha)
-    return (
-        (yield_t_ha > 4 * earlier_best) & (yield_t_ha > 4 * state_median) & (yield_t_ha > 2 * country_median)
-    )
+    return (yield_t_ha > 4 * earlier_best) & (yield_t_ha > 4 * state_median) & (yield_t_ha > 2 * country_median)
 
 
 def _yield_t_ha(rows: pd.DataFrame) -> pd.Series:

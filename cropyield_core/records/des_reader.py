@@ -36,10 +36,7 @@ def read_des_table(path: Path) -> pd.DataFrame:
             f"Its first line has: {', '.join(cells.iloc[0])}"
         )
     rows = pd.DataFrame(
-        {
-            column: cells[header.index(name)].iloc[1:].fillna("").str.strip()
-            for name, column in COLUMNS.items()
-        }
+        {column: cells[header.index(name)].iloc[1:].fillna("").str.strip() for name, column in COLUMNS.items()}
     )
     rows = rows[(rows != "").any(axis="columns")]
     return rows.assign(line=rows.index + 1).reset_index(drop=True)

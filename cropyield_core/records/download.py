@@ -41,15 +41,11 @@ def _retrieve(source: Source, target: Path, progress: Progress) -> None:
     downloader = (
         _mirror_copier(mirror / source.path)
         if mirror
-        else pooch.HTTPDownloader(
-            progressbar=_ByteCounter(source, progress), chunk_size=1 << 16, timeout=TIMEOUT_S
-        )
+        else pooch.HTTPDownloader(progressbar=_ByteCounter(source, progress), chunk_size=1 << 16, timeout=TIMEOUT_S)
     )
     host = urlsplit(source.url).hostname
     try:
-        pooch.retrieve(
-            source.url, f"sha256:{source.sha256}", target.name, target.parent, downloader=downloader
-        )
+        pooch.retrieve(source.url, f"sha256:{source.sha256}", target.name, target.parent, downloader=downloader)
     except requests.HTTPError as error:
         raise CropyieldError(f"{host} did not give {source.path}: {error}") from error
     except requests.RequestException as error:
@@ -67,9 +63,7 @@ def _retrieve(source: Source, target: Path, progress: Progress) -> None:
 def _mirror_copier(original: Path) -> Callable[[str, str, object], None]:
     def copy(url: str, target: str, registry: object) -> None:
         if not original.is_file():
-            raise CropyieldError(
-                f"The mirror lacks {original}. Add it, or unset {MIRROR_VARIABLE} to download it."
-            )
+            raise CropyieldError(f"The mirror lacks {original}. Add it, or unset {MIRROR_VARIABLE} to download it.")
         shutil.copyfile(original, target)
 
     return copy

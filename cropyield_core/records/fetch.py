@@ -23,12 +23,9 @@ def fetch_records(permit: Permit, progress: Progress, also: Sequence[Source] = (
     download(permit, sources, stage(own, 0, 0.5))
     own(0.5, "Cleaning the yield records")
     cells = pd.concat(
-        read_des_table(permit.workspace.downloads / source.path).assign(source=source.path)
-        for source in sources
+        read_des_table(permit.workspace.downloads / source.path).assign(source=source.path) for source in sources
     )
-    credits = [
-        {"path": source.path, "publisher": source.publisher, "sha256": source.sha256} for source in sources
-    ]
+    credits = [{"path": source.path, "publisher": source.publisher, "sha256": source.sha256} for source in sources]
     stored = store_yields(permit, cells, credits)
     download(permit, also, stage(progress, 0.3, 1))
     return stored

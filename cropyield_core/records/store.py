@@ -30,9 +30,7 @@ def stored_yields(workspace: Workspace) -> Publication | None:
 def required_yields(workspace: Workspace) -> Publication:
     stored = stored_yields(workspace)
     if stored is None:
-        raise CropyieldError(
-            "This workspace has no yield records yet. `cropyield data fetch` downloads them."
-        )
+        raise CropyieldError("This workspace has no yield records yet. `cropyield data fetch` downloads them.")
     return stored
 
 

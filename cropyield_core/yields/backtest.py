@@ -46,22 +46,16 @@ def backtest(
         progress(done / len(origins), f"Backtesting from the records up to {crop_year_label(origin)}")
         rows = _forecast_from(records, origin, [year for year in years if year - origin in horizons], models)
         rows = rows.merge(observed, on=KEY)
-        rows["scored"] = (rows.observed_area_ha >= SCORED_MIN_AREA_HA) & (
-            rows.record_count >= SCORED_MIN_RECORDS
-        )
+        rows["scored"] = (rows.observed_area_ha >= SCORED_MIN_AREA_HA) & (rows.record_count >= SCORED_MIN_RECORDS)
         results.append(with_production(rows[rows.scored] if scored_only else rows))
     return pd.concat(results, ignore_index=True)
 
 
-def _forecast_from(
-    records: pd.DataFrame, origin: int, years: list[int], models: Sequence[str]
-) -> pd.DataFrame:
+def _forecast_from(records: pd.DataFrame, origin: int, years: list[int], models: Sequence[str]) -> pd.DataFrame:
     history = History.from_records(records[records.year <= origin])
     seasons = forecast(history, years, {name: MODELS[name](seed=SEED) for name in models})
     seasons = seasons[seasons.last_record_year > origin - KNOWN_WITHIN_YEARS]
-    annual = [
-        annual_forecasts(rows).assign(model=name) for name, rows in seasons[seasons.live].groupby("model")
-    ]
+    annual = [annual_forecasts(rows).assign(model=name) for name, rows in seasons[seasons.live].groupby("model")]
     rows = pd.concat([seasons.drop(columns="live"), *annual])
     return rows.assign(horizon=rows.year - origin)
 
@@ -72,9 +66,7 @@ def _check_request(records: pd.DataFrame, years: Sequence[int], horizons: Sequen
     first, last = records.year.min(), records.year.max()
     unrecorded = sorted(set(years) - set(records.year.unique()))
     if unrecorded:
-        raise CropyieldError(
-            f"There are no records of {unrecorded[0]} to test against. They span {first} to {last}."
-        )
+        raise CropyieldError(f"There are no records of {unrecorded[0]} to test against. They span {first} to {last}.")
     if min(years) - max(horizons) <= first:
         raise CropyieldError(
             f"Testing {min(years)} at horizon {max(horizons)} needs at least two years of records up to "

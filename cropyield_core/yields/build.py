@@ -46,9 +46,7 @@ def build(workspace: Workspace, progress: Progress = silent, full: bool = False)
             ),
         }
         if test_years:
-            rows = backtest(
-                records, test_years, horizons, models, stage(progress, 0.12, 0.97), scored_only=True
-            )
+            rows = backtest(records, test_years, horizons, models, stage(progress, 0.12, 0.97), scored_only=True)
             tables["scores"] = crop_scores(rows)
 
         progress(0.97, "Publishing the results")
@@ -84,11 +82,6 @@ def _four_figures(values: pd.Series) -> pd.Series:
 def _test_plan(history: History, records_end: int) -> tuple[list[int], range]:
     """The last five full years at every horizon, or as much of that as short records allow."""
     first_origin = int(history.years[0]) + SCORED_MIN_RECORDS - 1
-    years = [
-        year
-        for year, recorded in zip(
-            history.years.tolist(), np.isfinite(history.area_ha).any(axis=0), strict=True
-        )
-        if recorded and max(first_origin, records_end - TEST_YEAR_COUNT) < year <= records_end
-    ]
+    recorded = history.years[np.isfinite(history.area_ha).any(axis=0)].tolist()
+    years = [year for year in recorded if max(first_origin, records_end - TEST_YEAR_COUNT) < year <= records_end]
     return years, range(1, min(min(years, default=0) - first_origin, MAX_BACKTEST_HORIZON) + 1)

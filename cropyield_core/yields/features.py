@@ -103,8 +103,7 @@ def _yield_features(history: History, area_ha: Floats) -> dict[str, Floats]:
         "state_ratio": pooled_mean(recent, weight, by_state) / scale,
         "country_ratio": country / scale,
         "nearby_ratio": pooled_mean(recent, weight, history.group_numbers("cell", "crop", "season")) / scale,
-        "all_seasons_ratio": pooled_mean(recent, weight, history.group_numbers("district_id", "crop"))
-        / scale,
+        "all_seasons_ratio": pooled_mean(recent, weight, history.group_numbers("district_id", "crop")) / scale,
         "state_growth": pooled_mean(growth, growth_weight, by_state, prior_weight=2000),
         "state_past_error": pooled_mean(past_error, weight, by_state),
         "state_slow_ratio": pooled_mean(slow_ratio, weight, by_state),

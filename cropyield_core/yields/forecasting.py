@@ -27,9 +27,7 @@ def forecast(history: History, years: Iterable[int], models: Mapping[str, YieldM
     cases = forecast_cases(described, years)
 
     series = history.series[SERIES].assign(live=live_series(history))
-    shared = cases[["series", "year", "last_record_year", "record_count", "last_area_ha"]].join(
-        series, on="series"
-    )
+    shared = cases[["series", "year", "last_record_year", "record_count", "last_area_ha"]].join(series, on="series")
     shared = shared.drop(columns="series").join(AreaModel(SEED).fit(calibration).predict(cases))
     return pd.concat(
         [

@@ -41,9 +41,7 @@ def reasons_for_gaps(
         reasons[last_year.index] = NOT_THIS_YEAR
     else:
         reasons[last_year.index] = [
-            ALREADY_RECORDED
-            if year >= forecast_year
-            else f"Not forecast: last recorded in {crop_year_label(year)}"
+            ALREADY_RECORDED if year >= forecast_year else f"Not forecast: last recorded in {crop_year_label(year)}"
             for year in last_year
         ]
     reasons[districts.index.isin(rows.district_id) & (reasons != ALREADY_RECORDED)] = OTHER_SEASON

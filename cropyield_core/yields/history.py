@@ -48,11 +48,7 @@ class History:
         own = self.series.reset_index(names="row")
         taken_over = own.groupby("district_id").own_records_since.first().dropna()
         crop_began = own.groupby(["district_id", "crop"]).first_record_year.min()
-        splits = (
-            own[["row", "district_id", "crop"]]
-            .rename(columns={"district_id": "parent_id"})
-            .merge(parent_links())
-        )
+        splits = own[["row", "district_id", "crop"]].rename(columns={"district_id": "parent_id"}).merge(parent_links())
         splits = splits.join(taken_over, on="district_id").join(crop_began, on=["district_id", "crop"])
         year = splits[["own_records_since", "first_record_year"]].min(axis="columns").dropna().astype(int)
         changes = np.zeros(self.area_ha.shape, bool)

@@ -17,18 +17,14 @@ def with_new_districts(rows: pd.DataFrame, reporting: Collection[int]) -> pd.Dat
     names = district_table().district
     included = links.district_id.map(names).sort_values().groupby(links.parent_id).agg(", ".join)
     amounts = [column for column in rows if column.startswith(("area_", "production_"))]
-    inherited = links.merge(
-        rows.drop(columns=amounts).rename(columns={"district_id": "parent_id"}), on="parent_id"
-    )
+    inherited = links.merge(rows.drop(columns=amounts).rename(columns={"district_id": "parent_id"}), on="parent_id")
     # Seasons and their annual total must all come from one parent: the first that grows the crop.
     first_parent = inherited.groupby(["district_id", "crop", "year"]).parent_id.transform("first")
     inherited = inherited[inherited.parent_id == first_parent]
     both = pd.concat(
         [
             rows.assign(area_includes=rows.district_id.map(included)),
-            inherited.assign(yield_from=inherited.parent_id.map(names)).rename(
-                columns={"parent_id": "yield_from_id"}
-            ),
+            inherited.assign(yield_from=inherited.parent_id.map(names)).rename(columns={"parent_id": "yield_from_id"}),
         ],
         ignore_index=True,
     )

@@ -37,6 +37,4 @@ class Observed:
 
     def in_year(self, history: pd.DataFrame, year: int) -> pd.DataFrame:
         """One year of `history`, with districts that did not yet report taking their parent's yield."""
-        return with_place_names(
-            with_new_districts(history[history.year == year], self.reporting(history, year))
-        )
+        return with_place_names(with_new_districts(history[history.year == year], self.reporting(history, year)))

@@ -67,9 +67,7 @@ class Outlook:
             for origin, results in self.layers
         ).merge(self.series.loc[self.series.crop == crop, [*SERIES, "results"]])
         origins = seasons.drop_duplicates("district_id").set_index("district_id")[["results", "model"]]
-        rows = pd.concat(
-            [seasons, annual_forecasts(seasons).join(origins, on="district_id")], ignore_index=True
-        )
+        rows = pd.concat([seasons, annual_forecasts(seasons).join(origins, on="district_id")], ignore_index=True)
         rows = with_new_districts(with_production(rows), self.reporting(crop))
         return with_place_names(rows.assign(horizon=rows.year - rows.last_record_year))
 

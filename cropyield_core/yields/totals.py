@@ -21,9 +21,7 @@ def annual_forecasts(seasons: pd.DataFrame) -> pd.DataFrame:
 
 
 def annual_records(seasons: pd.DataFrame) -> pd.DataFrame:
-    return (
-        seasons.groupby(_CROP_YEAR, as_index=False)[["area_ha", "production_t"]].sum().assign(season=ANNUAL)
-    )
+    return seasons.groupby(_CROP_YEAR, as_index=False)[["area_ha", "production_t"]].sum().assign(season=ANNUAL)
 
 
 def with_production(forecasts: pd.DataFrame) -> pd.DataFrame:
@@ -32,9 +30,7 @@ def with_production(forecasts: pd.DataFrame) -> pd.DataFrame:
 
     def log_spread(yield_bound: pd.Series, area_bound: pd.Series) -> pd.Series:
         with np.errstate(divide="ignore"):
-            return np.hypot(
-                np.log(yield_bound / forecasts.yield_t_ha), np.log(area_bound / forecasts.area_ha)
-            )
+            return np.hypot(np.log(yield_bound / forecasts.yield_t_ha), np.log(area_bound / forecasts.area_ha))
 
     high_t = production_t * np.exp(log_spread(forecasts.high_t_ha, forecasts.area_high_ha))
     low_t = production_t * np.exp(-log_spread(forecasts.low_t_ha, forecasts.area_low_ha))

@@ -17,9 +17,7 @@ from dashboard.district_map.scale import NO_FIGURE, Scale
 
 SHAPES_PATH = "shapes"
 _KEY = "district_map"
-_SCRIPT, _STYLE = (
-    Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("map.js", "map.css")
-)
+_SCRIPT, _STYLE = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("map.js", "map.css"))
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ def district_map(
     values = layer.values[layer.values.index.isin(polygons.index)]
     scale = Scale.spanning(values.dropna().to_numpy())
     tip_numbers, tips = pd.factorize(layer.tips[values.index])
-    numbers = layer.numbers.reindex(values.index).fillna("").to_numpy().tolist()
+    numbers = layer.numbers.astype("str").reindex(values.index).fillna("").to_numpy().tolist()
     rows = zip(values.index, scale.classes(values.to_numpy()), tip_numbers, numbers, strict=True)
     drawn = polygons.loc[values.index]
     st.components.v2.component(_KEY, js=_SCRIPT, css=_STYLE)(

@@ -1,3 +1,5 @@
+from typing import Any
+
 import streamlit as st
 
 from cropyield_core.crops import crop_name
@@ -10,9 +12,7 @@ manifest, scores = outlook.leading.manifest, outlook.scores
 
 st.title("How good are the forecasts?", anchor=False)
 if scores is None or scores.empty:
-    st.info(
-        "This workspace has too few records to test the models on. That takes at least six years of them."
-    )
+    st.info("This workspace has too few records to test the models on. That takes at least six years of them.")
     st.stop()
 st.write(
     f"Each year from {span_label(manifest['test_years'])} was forecast from earlier records alone, at sowing time, "
@@ -24,14 +24,12 @@ horizon = st.segmented_control(
 )
 scores = scores[scores.horizon == horizon]
 number = st.column_config.NumberColumn
-columns = {
+columns: dict[str, Any] = {
     "model": "Model",
     "crop": "Crop",
     "score": number("Error against trend", format="%.3f"),
     "rmse_t_ha": number("RMSE, t/ha", format="%.3f"),
-    "median_error_share": number(
-        "Typical error", format="%.0f%%", help="The median, as a share of the harvest."
-    ),
+    "median_error_share": number("Typical error", format="%.0f%%", help="The median, as a share of the harvest."),
     "coverage": number("80% range held", format="%.1f%%"),
     "rows": number("Harvests tested", format="%,d"),
 }
@@ -42,9 +40,7 @@ st.caption(
     "Below 1 beats the trend."
 )
 models = yardstick(scores).sort_values("score")
-st.dataframe(
-    models.assign(coverage=100 * models.coverage).filter(columns), column_config=columns, hide_index=True
-)
+st.dataframe(models.assign(coverage=100 * models.coverage).filter(columns), column_config=columns, hide_index=True)
 
 st.header(f"Main crops, with {manifest['model']}", anchor=False)
 crops = scores[(scores.model == manifest["model"]) & ~scores.annual & scores.crop.isin(YARDSTICK_CROPS)]
@@ -54,6 +50,4 @@ crops = crops.assign(
     median_error_share=100 * crops.median_error_share,
     coverage=100 * crops.coverage,
 )
-st.dataframe(
-    crops.drop(columns="model").filter(columns), column_config=columns, hide_index=True, height="content"
-)
+st.dataframe(crops.drop(columns="model").filter(columns), column_config=columns, hide_index=True, height="content")

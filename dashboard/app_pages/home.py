@@ -13,14 +13,12 @@ planner, farmer, analyst = st.columns(3, border=True)
 with planner:
     st.subheader(":material/map: I plan for a district", anchor=False)
     st.write("See forecast yield across a state or the country, open any district, and download the table.")
-    st.page_link("pages/yield_map.py", label="**Open the yield map**", icon=":material/arrow_forward:")
+    st.page_link("app_pages/yield_map.py", label="**Open the yield map**", icon=":material/arrow_forward:")
 with farmer:
     st.subheader(":material/agriculture: I farm", anchor=False)
-    st.write(
-        "Find your district and see what a crop is likely to give there on average, in quintals an acre."
-    )
+    st.write("Find your district and see what a crop is likely to give there on average, in quintals an acre.")
     st.page_link(
-        "pages/yield_map.py",
+        "app_pages/yield_map.py",
         label="**Find my district**",
         icon=":material/arrow_forward:",
         query_params={"unit": "quintals/acre"},
@@ -28,7 +26,7 @@ with farmer:
 with analyst:
     st.subheader(":material/query_stats: I compare models", anchor=False)
     st.write("See how each model did on years that it had not seen, and how often its ranges held.")
-    st.page_link("pages/accuracy.py", label="**See the test results**", icon=":material/arrow_forward:")
+    st.page_link("app_pages/accuracy.py", label="**See the test results**", icon=":material/arrow_forward:")
 
 st.header("What is behind the figures", anchor=False)
 facts = st.container(horizontal=True)
@@ -41,4 +39,4 @@ st.write(
     f"Records: {publishers}. A forecast is a district's average, from its past harvests. "
     "It knows nothing of this season's weather, or of any one field."
 )
-st.page_link("pages/data.py", label="Sources, credits and checks", icon=":material/database:")
+st.page_link("app_pages/data.py", label="Sources, credits and checks", icon=":material/database:")

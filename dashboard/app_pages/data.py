@@ -14,20 +14,8 @@ workspace = Workspace.open()
 records, results = stored_yields(workspace), own_results(workspace)
 
 st.title("Data", anchor=False)
-if records is None:
-    size_mb = sum(source.size_bytes for source in sources_in("yields")) / 1e6
-    st.write(
-        "The map is showing the forecasts that ship with cropyield. To see observed yields and each district's "
-        f"history, download the records ({size_mb:.1f} MB, from the internet or your mirror) and build from them."
-    )
-elif results is None:
-    st.write("The records are here. The map shows the shipped forecasts until a build finishes.")
-else:
-    made = datetime.datetime.fromisoformat(results.manifest["made"]).astimezone()
-    st.write(f"The map is showing forecasts built in this workspace on {made:%d %B %Y}.")
-    if not results_are_current(workspace, records):
-        st.warning("The records have changed since then. Build again to use them.")
-
+# The buttons are made before anything is read, since they mend damaged files.
+status = st.container()
 with st.container(horizontal=True):
     job_button(
         "Build again" if results else "Build" if records else "Download and build",
@@ -39,6 +27,20 @@ with st.container(horizontal=True):
 if workspace.read_only:
     st.caption("This dashboard is shared for reading. Its operator can run `cropyield build`.")
 show_jobs()
+
+if records is None:
+    size_mb = sum(source.size_bytes for source in sources_in("yields")) / 1e6
+    status.write(
+        "The map is showing the forecasts that ship with cropyield. To see observed yields and each district's "
+        f"history, download the records ({size_mb:.1f} MB, from the internet or your mirror) and build from them."
+    )
+elif results is None:
+    status.write("The records are here. The map shows the shipped forecasts until a build finishes.")
+else:
+    made = datetime.datetime.fromisoformat(results.manifest["made"]).astimezone()
+    status.write(f"The map is showing forecasts built in this workspace on {made:%d %B %Y}.")
+    if not results_are_current(workspace, records):
+        status.warning("The records have changed since then. Build again to use them.")
 
 st.header("Sources and credits", anchor=False)
 show_sources(workspace)

@@ -1,0 +1,51 @@
+"""Yield scores on the workspace's records.
+
+python -m benchmarks.yardstick               the test years, 2015-2019
+python -m benchmarks.yardstick --validation  2010-2014, on which every choice is made
+"""
+
+import sys
+
+import pandas as pd
+
+from cropyield_core.records.checks import KEY
+from cropyield_core.records.cleaning import identify
+from cropyield_core.records.store import required_yields
+from cropyield_core.workspace import Workspace
+from cropyield_core.yields.backtest import backtest
+from cropyield_core.yields.models import DEFAULT_MODEL, MODELS
+from cropyield_core.yields.scores import crop_scores, yardstick
+
+JUDGEMENT_CHECKS = ["wrong_unit", "copied_figures", "impossible_area", "impossible_yield", "yield_spike"]
+
+
+def show(title, table):
+    print(f"\n{title}\n{table.round(3).to_string()}")
+
+
+def main():
+    years = range(2010, 2015) if "--validation" in sys.argv else range(2015, 2020)
+    stored = required_yields(Workspace.open())
+    records = stored.table("records")
+    rows = backtest(records, years, range(1, 9), list(MODELS), scored_only=True)
+    scores = crop_scores(rows)
+    summary = yardstick(scores)
+    for measure in ("score", "coverage"):
+        show(measure, summary.pivot(index="model", columns="horizon", values=measure))
+    for title, table in (("reported seasons", summary), ("annual totals", yardstick(scores, annual=True))):
+        show(f"{DEFAULT_MODEL}, {title}", table[table.model == DEFAULT_MODEL].set_index("horizon").iloc[:, 1:].T)
+
+    own = rows[(rows.model == DEFAULT_MODEL) & (rows.season != "annual")]
+    misses = own[["area_ha", "last_area_ha"]].sub(own.observed_area_ha, axis="index").abs().groupby(own.horizon).sum()
+    show("area error over area, all crops", misses.div(own.groupby("horizon").observed_area_ha.sum(), axis="index").T)
+
+    # Cleaning must not be what earns the score.
+    doubted = identify(stored.table("set_aside").query("check in @JUDGEMENT_CHECKS"))
+    doubted = doubted.loc[doubted.year.isin(years), records.columns].astype(records.dtypes)
+    restored = pd.concat([records, doubted]).drop_duplicates(KEY)
+    summary = yardstick(crop_scores(backtest(restored, years, [1, 7], ["trend", DEFAULT_MODEL], scored_only=True)))
+    show("with these years' doubted rows put back", summary[summary.model == DEFAULT_MODEL].set_index("horizon"))
+
+
+if __name__ == "__main__":
+    main()

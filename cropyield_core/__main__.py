@@ -1,0 +1,3 @@
+from cropyield_core.cli.main import main
+
+main()

@@ -1,1 +1,0 @@
-"""One thin file a page. `app.py` lists them."""

@@ -1,0 +1,68 @@
+import os
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from cropyield_core.gate import changing
+from cropyield_core.records.cleaning import clean_yields
+from cropyield_core.records.store import store_yields
+from cropyield_core.sample import generate_yields
+from cropyield_core.workspace import Workspace
+from cropyield_core.yields.build import build
+from tests.harness import CHROMIUM
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.load_profile("seeded")
+
+PROGRAMS = {
+    "Chromium": CHROMIUM,
+    "PostgreSQL": shutil.which("pg_ctl") or next(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"), None),
+}
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "needs(program): skips where the program is missing, except in CI")
+
+
+def pytest_runtest_setup(item):
+    for marker in item.iter_markers("needs"):
+        if not PROGRAMS[marker.args[0]]:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{marker.args[0]} is not installed")
+
+
+@pytest.fixture(autouse=True)
+def workspace(tmp_path, monkeypatch):
+    """No test can reach the user's own workspace or mirror."""
+    monkeypatch.setenv("CROPYIELD_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("CROPYIELD_MIRROR", raising=False)
+    monkeypatch.delenv("CROPYIELD_READ_ONLY", raising=False)
+    return Workspace.open()
+
+
+@pytest.fixture(scope="session")
+def sample_cells():
+    return generate_yields(seed=1, states=["Punjab", "Maharashtra"], years=range(2008, 2020)).drop(columns="drought")
+
+
+@pytest.fixture(scope="session")
+def sample_records(sample_cells):
+    return clean_yields(sample_cells).records
+
+
+@pytest.fixture(scope="session")
+def built_once(tmp_path_factory, sample_cells):
+    generated = replace(Workspace.open(tmp_path_factory.mktemp("built")), generated=True)
+    with changing(generated, "set up") as permit:
+        store_yields(permit, sample_cells, [{"path": "generated", "publisher": "the generator"}])
+    build(generated)
+    return generated
+
+
+@pytest.fixture
+def built(workspace, built_once):
+    """The test's own workspace, holding generated records and their results."""
+    shutil.copytree(built_once.root, workspace.root)
+    return Workspace.open()

@@ -1,0 +1,123 @@
+import re
+from contextlib import closing
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from cropyield_core import api
+from cropyield_core.jobs.runner import list_jobs
+from cropyield_core.places.districts import resolve_district
+from cropyield_core.workspace import GENERATED_NOTICE
+from tests.harness import chromium, dashboard, find_option, wait_until
+
+pytestmark = pytest.mark.needs("Chromium")
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="module")
+def first_start(tmp_path_factory):
+    with dashboard(tmp_path_factory.mktemp("empty")) as url:
+        yield url
+
+
+@pytest.fixture
+def page(browser):
+    """Every test also proves that its pages raised no error and asked nothing of the outside."""
+    requests, errors = [], []
+    with closing(browser.new_context(viewport={"width": 1440, "height": 900})) as context:
+        context.on("request", lambda request: requests.append(request.url))
+        context.on("weberror", lambda error: errors.append(error.error))
+        yield context.new_page()
+    assert errors == []
+    assert [url for url in requests if not url.startswith(("http://127.0.0.1:", "data:", "blob:"))] == []
+
+
+def shape(page, state, district):
+    return page.locator(f'.districts path[data-id="{resolve_district(state, district)}"]')
+
+
+def test_picking_a_crop_and_clicking_a_district_shows_its_figure(page, first_start):
+    wheat = api.predict("wheat", 2026, season="annual").set_index("district")
+    page.goto(f"{first_start}/map?year=2026-27")
+    find_option(page, "Crop", "Wheat").click()
+    expect(page.get_by_role("heading", name="Wheat: forecast yield, 2026-27")).to_be_visible()
+    panel = page.locator(".st-key-panel")
+    for state, district in (("Rajasthan", "Bikaner"), ("Madhya Pradesh", "Sagar"), ("Rajasthan", "Bikaner")):
+        row = wheat.loc[district]
+        shape(page, state, district).click()
+        expect(panel).to_contain_text(f"{district}, {state}")
+        expect(panel.get_by_test_id("stMetricValue")).to_have_text(f"{row.yield_t_ha:.2f} t/ha")
+        expect(panel).to_contain_text(f"{row.low_t_ha:.2f} to {row.high_t_ha:.2f} t/ha")
+        expect(page.get_by_role("tooltip")).to_contain_text(f"{row.yield_t_ha:.2f} t/ha")
+    expect(panel).to_contain_text("ending in 2019-20")
+
+    shape(page, "Tamil Nadu", "Pudukkottai").hover()
+    expect(page.get_by_role("tooltip")).to_contain_text("does not report")
+    expect(page).to_have_url(re.compile("crop=Wheat.*district=Bikaner"))
+    page.reload()
+    expect(panel.get_by_test_id("stMetricValue")).to_have_text(f"{wheat.yield_t_ha['Bikaner']:.2f} t/ha")
+
+
+def test_search_finds_an_old_name_and_the_table_downloads(page, first_start):
+    page.goto(f"{first_start}/map?state=Uttar+Pradesh&unit=kg/ha&year=2026-27")
+    find_option(page, "Find a district", "Allahabad").click()
+    expect(page.get_by_role("heading", name="Prayagraj, Uttar Pradesh")).to_be_visible()
+    page.get_by_role("tab", name="Table").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    expected = api.predict("rice", 2026, season="annual", state="UP")
+    assert pd.read_csv(download.value.path()).yield_kg_ha.tolist() == pytest.approx(list(expected.yield_t_ha * 1000))
+    page.get_by_role("tab", name="Map").click()
+    expect(shape(page, "UP", "Prayagraj")).to_be_visible()
+
+
+@pytest.mark.parametrize("width", [1440, 360])
+@pytest.mark.parametrize(
+    ("path", "last_words"),
+    [
+        ("", "Sources, credits and checks"),
+        ("map", "Click a district"),
+        ("accuracy", "Main crops, with"),
+        ("data", "Once the records are downloaded"),
+    ],
+)
+def test_every_page_opens_with_no_records(page, first_start, path, last_words, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto(f"{first_start}/{path}")
+    expect(page.get_by_text(last_words)).to_be_visible()
+    expect(page.locator("[data-testid=stException], [data-testid=stAlertContentError]")).to_have_count(0)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_a_build_started_on_the_data_page_outlives_the_server(page, built):
+    with dashboard(built.root) as url:
+        page.goto(f"{url}/data")
+        page.get_by_role("button", name="Build again").click()
+        expect(page.get_by_role("button", name="Stop")).to_be_visible()
+        page.goto("about:blank")
+    with dashboard(built.root) as url:
+        page.goto(f"{url}/data")
+        expect(page.get_by_text("Finished")).to_be_visible(timeout=120_000)
+
+
+def test_a_mirror_starts_a_build_unasked_and_its_failure_is_shown(page, workspace, tmp_path):
+    with dashboard(workspace.root, CROPYIELD_MIRROR=str(tmp_path)) as url:
+        page.goto(f"{url}/data")
+        expect(page.get_by_text("The mirror lacks")).to_be_visible()
+        page.get_by_role("button", name="Download and build").click()
+        assert wait_until(lambda: [job.state for job in list_jobs(workspace)] == ["failed", "failed"])
+
+
+def test_the_demo_opens_in_a_workspace_of_its_own(page, workspace):
+    with dashboard(workspace.root, "demo") as url:
+        page.goto(f"{url}/map?show=Observed")
+        expect(page.get_by_text(GENERATED_NOTICE)).to_be_visible()
+        expect(page.get_by_text("Average yield")).to_be_visible()
+    assert set(api.predict("rice", 2026).results) == {"shipped"}

@@ -1,0 +1,102 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from streamlit.testing.v1 import AppTest
+
+from cropyield_core import api
+from cropyield_core.bundled import ROOT
+from cropyield_core.places.districts import district_table, resolve_district
+from cropyield_core.units import YIELD_UNITS
+from cropyield_core.workspace import GENERATED_NOTICE
+from dashboard.district_map.scale import Scale
+from dashboard.loading import current_outlook
+from dashboard.map_view import Choice, forecast_view, yield_layer
+from dashboard.text import amount, literal
+
+PAGES = sorted(path.name for path in (ROOT / "dashboard" / "app_pages").glob("[!_]*.py"))
+
+
+def open_page(name, **choices):
+    app = (
+        AppTest.from_file(ROOT / "dashboard" / "app.py", default_timeout=60)
+        .run()
+        .switch_page(f"app_pages/{name}")
+        .run()
+    )
+    for key, value in choices.items():
+        app.selectbox(key=key).set_value(value).run()
+    assert not app.exception
+    return app
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_page_of_the_demo_is_marked(built, page):
+    app = open_page(page)
+    assert app.warning[0].value == GENERATED_NOTICE
+    assert not app.error
+
+
+def test_every_crop_accounts_for_every_district():
+    outlook = current_outlook()
+    for crop in outlook.series.crop.unique():
+        layer = yield_layer(forecast_view(Choice(crop, "annual", 2026, None, True, YIELD_UNITS["t/ha"]), outlook))
+        assert sorted(layer.tips.dropna().index) == sorted(district_table().index)
+        assert (layer.tips.str.contains("{}", regex=False) == layer.values.notna()).all()
+
+
+def test_an_observed_yield_is_the_record_in_the_chosen_unit(built):
+    ludhiana = resolve_district("Punjab", "Ludhiana")
+    app = open_page("yield_map.py", show="Observed", crop="wheat", year=2012, unit="kg/ha", district=ludhiana)
+    [record] = api.records().query("district == 'Ludhiana' and crop == 'wheat' and year == 2012").itertuples()
+    assert app.metric[0].value == f"{1000 * record.production_t / record.area_ha:,.0f} kg/ha"
+
+
+def test_a_new_district_says_whose_yield_it_shows():
+    app = open_page("yield_map.py", district=resolve_district("Haryana", "Hansi"))
+    assert "its parent, Hisar" in app.info[0].value
+
+
+@pytest.mark.parametrize("state", ["Lakshadweep", "Delhi", "Ladakh"])
+def test_a_state_with_few_or_no_figures_opens(state):
+    assert open_page("yield_map.py", state=state).subheader[0].value == state
+
+
+def test_observed_yields_without_records_offer_the_download():
+    assert [link.label for link in open_page("yield_map.py", show="Observed").get("page_link")] == ["Get the records"]
+
+
+def test_a_fault_is_a_message_and_the_data_page_still_offers_a_build(built):
+    (built.root / "results" / "yields" / "current.json").write_text("{")
+    assert "damaged" in open_page("yield_map.py").error[0].value
+    assert any("Build" in button.label for button in open_page("data.py").button)
+
+
+def test_the_map_page_imports_no_model_library():
+    script = (
+        "import sys; from tests.test_pages import *;"
+        "open_page('yield_map.py', district=resolve_district('Punjab', 'Moga'));"
+        "print({'torch', 'catboost', 'xgboost'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True, cwd=ROOT).strip() == "set()"
+
+
+@given(st.lists(st.floats(0, 200_000), min_size=1))
+def test_higher_yields_never_get_a_lower_class(values):
+    scale = Scale.spanning(np.array(values))
+    classes = scale.classes(np.sort(values))
+    assert len(set(scale.colours)) == len(scale.breaks) + 1 > classes.max()
+    assert (np.diff(classes) >= 0).all()
+
+
+def test_text_helpers():
+    assert [amount(value) for value in (7.251, 12_345, 99_990, 2.5e7)] == [
+        "7.25",
+        "12,300",
+        "1 lakh",
+        "2.5 crore",
+    ]
+    assert literal("![x](y) `a_b`") == r"\!\[x\]\(y\) `a_b`"

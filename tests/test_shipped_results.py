@@ -1,0 +1,39 @@
+import pytest
+
+from cropyield_core import api
+from cropyield_core.records.catalogue import sources_in
+from cropyield_core.yields.results import SHIPPED
+from cropyield_core.yields.scores import MIN_ROWS, yardstick
+from cropyield_core.yields.totals import AREAS, YIELDS
+
+
+def test_they_are_small_model_outputs_from_the_catalogue():
+    assert sum(path.stat().st_size for path in SHIPPED.folder.iterdir()) < 15e6
+    assert {path.stem for path in SHIPPED.folder.iterdir()} == {"manifest", "forecasts", "series", "scores"}
+    assert [source["sha256"] for source in SHIPPED.manifest["sources"]] == [s.sha256 for s in sources_in("yields")]
+    assert set(SHIPPED.table("forecasts").select_dtypes(float)) == {*YIELDS, *AREAS}
+    assert SHIPPED.table("series").select_dtypes(float).empty
+    assert SHIPPED.table("scores").rows.min() >= MIN_ROWS
+
+
+def test_every_live_series_is_forecast_for_every_year_after_its_last_record():
+    live, forecasts = SHIPPED.table("series", live=True), SHIPPED.table("forecasts")
+    assert len(forecasts) == (SHIPPED.manifest["last_forecast_year"] - live.last_record_year).sum()
+    assert (forecasts.year > forecasts.last_record_year).all()
+    assert ((forecasts.low_t_ha >= 0) & forecasts.yield_t_ha.between(forecasts.low_t_ha, forecasts.high_t_ha)).all()
+
+
+@pytest.mark.parametrize(("horizon", "target"), [(1, 0.92), (7, 0.80)])
+def test_the_shipped_model_meets_the_yardstick(horizon, target):
+    score = yardstick(SHIPPED.table("scores")).set_index(["model", "horizon"]).loc[SHIPPED.manifest["model"], horizon]
+    assert score.score <= target
+    assert 0.76 <= score.coverage <= 0.84
+
+
+def test_relabelled_and_divided_districts_come_out_right():
+    rice = api.predict("rice", 2026, state="Tamil Nadu")
+    assert set(rice.season[rice.district == "Thanjavur"]) == {"annual", "autumn", "winter", "summer"}
+    annual = rice[rice.season == "annual"].set_index("district")
+    for child, parent in (("Mayiladuthurai", "Nagapattinam"), ("Ranipet", "Vellore")):
+        assert annual.loc[child, ["yield_from", "yield_t_ha"]].tolist() == [parent, annual.yield_t_ha[parent]]
+    assert annual.production_t.isna().equals(annual.yield_from.notna())

@@ -1,0 +1,90 @@
+import errno
+import os
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from cropyield_core import api
+from cropyield_core.demo import prepare_demo
+from cropyield_core.errors import CropyieldError
+from cropyield_core.gate import changing
+from cropyield_core.jobs.runner import start_job
+from cropyield_core.publication import current_publication, publish
+from cropyield_core.workspace import Workspace, read_json
+
+STORED = Path(__file__).with_name("workspaces")
+
+
+def publish_number(workspace, number):
+    with changing(workspace, "publish") as permit:
+        return publish(permit, "numbers", {"table": pd.DataFrame({"number": [number]})}, {})
+
+
+def test_reading_creates_nothing(workspace):
+    assert not api.predict("rice", 2026).empty
+    assert not workspace.root.exists()
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        api.fetch,
+        api.build,
+        lambda: start_job(Workspace.open(), "build"),
+        lambda: prepare_demo(Workspace.open()),
+    ],
+)
+def test_the_gate_refuses_every_change_to_a_reader(workspace, monkeypatch, action):
+    monkeypatch.setenv("CROPYIELD_READ_ONLY", "1")
+    with pytest.raises(CropyieldError, match="Only the operator"):
+        action()
+    assert not workspace.root.exists()
+
+
+def test_a_full_disk_leaves_the_last_good_version(workspace, monkeypatch):
+    publish_number(workspace, 1)
+
+    def no_space(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", no_space)
+    with pytest.raises(CropyieldError, match="No space left"):
+        publish_number(workspace, 2)
+    assert current_publication(workspace, "numbers").table("table").number.tolist() == [1]
+    assert len(list(workspace.root.glob("numbers/v-*"))) == 1
+
+
+def test_a_reader_keeps_its_version_through_one_publication(workspace):
+    first, second, third = (publish_number(workspace, number) for number in (1, 2, 3))
+    assert current_publication(workspace, "numbers") == third
+    assert second.table("table").number.tolist() == [2]
+    assert not first.folder.exists()
+
+
+@pytest.mark.parametrize("name", ["*/forecasts.parquet", "*/manifest.json", "current.json"])
+def test_damaged_results_are_named_and_a_build_mends_them(built, name):
+    [path] = built.root.glob(f"results/yields/{name}")
+    path.write_bytes(path.read_bytes()[:9])
+    with pytest.raises(CropyieldError, match="damaged"):
+        api.predict("rice", 2026)
+    api.build()
+    assert not api.predict("rice", 2026).empty
+
+
+def test_a_newer_workspace_is_refused(workspace):
+    workspace.root.mkdir()
+    workspace.marker.write_text('{"format": 99}')
+    with pytest.raises(CropyieldError, match="Upgrade cropyield"):
+        Workspace.open()
+
+
+@pytest.mark.parametrize("stored", sorted(STORED.iterdir()), ids=lambda path: path.name)
+def test_every_released_format_opens_whole(stored, workspace):
+    shutil.copytree(stored, workspace.root)
+    expected = read_json(stored / "expected.json")
+    assert len(api.records()) == expected["records"]
+    assert api.records().production_t.sum() == pytest.approx(expected["production_t"])
+    assert api.set_aside().check.tolist() == expected["set_aside"]
+    assert api.predict("wheat", 2026, season="rabi").yield_t_ha.tolist() == expected["wheat_2026"]
