@@ -4,6 +4,7 @@ Names may be typed in any usual way (`paddy`, `ORISSA`). Bad input raises `Cropy
 Whatever fits a model is imported on use, so that reading forecasts starts fast.
 """
 
+import pkgutil
 from collections.abc import Iterable
 
 import pandas as pd
@@ -12,24 +13,43 @@ from cropyield_core.crops import ANNUAL, SEASON_NAMES, SEASONS, crop_index, crop
 from cropyield_core.errors import CropyieldError
 from cropyield_core.exports import marked
 from cropyield_core.gate import changing
+from cropyield_core.names import choose
+from cropyield_core.papers import PAPERS
 from cropyield_core.places.districts import state_index, with_place_names
-from cropyield_core.progress import Progress, silent
-from cropyield_core.records.catalogue import catalogue
+from cropyield_core.progress import Progress, silent, stage
 from cropyield_core.records.store import export_records, required_yields, set_aside_rows
+from cropyield_core.weather.api import climate_normals, past_seasons, update_weather, weather
 from cropyield_core.workspace import Workspace
 from cropyield_core.yields.columns import BACKTEST_COLUMNS, FORECAST_COLUMNS, tidy
 from cropyield_core.yields.outlook import Outlook
 
-__all__ = ["CropyieldError", "Workspace", "backtest", "build", "fetch", "predict", "records", "set_aside"]
+__all__ = [
+    "CropyieldError",
+    "Workspace",
+    "backtest",
+    "build",
+    "climate_normals",
+    "fetch",
+    "past_seasons",
+    "predict",
+    "records",
+    "reproduce",
+    "set_aside",
+    "update_weather",
+    "weather",
+]
 
 
-def fetch(*, yields_only: bool = False, workspace: Workspace | None = None, progress: Progress = silent) -> None:
-    """Download the catalogue, then clean and store the yield records."""
+def fetch(*, only: str | None = None, workspace: Workspace | None = None, progress: Progress = silent) -> None:
+    """Download the catalogue and store its records: `only` "yields" or "weather", or by default both."""
     from cropyield_core.records.fetch import fetch_records
+    from cropyield_core.weather.build import fetch_weather
 
-    also = [] if yields_only else [source for source in catalogue() if source.group != "yields"]
+    steps = {"yields": fetch_records, "weather": fetch_weather}
+    chosen = list(steps) if only is None else [choose("kind of records", only, steps)]
     with changing(workspace or Workspace.open(), "download the records", progress) as permit:
-        fetch_records(permit, progress, also)
+        for number, name in enumerate(chosen):
+            steps[name](permit, stage(progress, number / len(chosen), (number + 1) / len(chosen)))
 
 
 def records(*, workspace: Workspace | None = None) -> pd.DataFrame:
@@ -45,10 +65,30 @@ def set_aside(*, workspace: Workspace | None = None) -> pd.DataFrame:
 
 
 def build(*, full: bool = False, workspace: Workspace | None = None, progress: Progress = silent) -> None:
-    """Fit, forecast, backtest and publish. A workspace without records fetches them first."""
-    from cropyield_core.yields import build as building
+    """Fit, forecast, backtest and publish. A workspace without records fetches them first.
 
-    building.build(workspace or Workspace.open(), progress, full)
+    `full` also tests and trains the weather model, except in the demo.
+    """
+    from cropyield_core.weather.build import build_weather_model
+    from cropyield_core.yields.build import build as build_yields
+
+    workspace = workspace or Workspace.open()
+    with_weather = full and not workspace.generated
+    build_yields(workspace, stage(progress, 0, 0.2 if with_weather else 1), full)
+    if with_weather:
+        with changing(workspace, "train the weather model", progress) as permit:
+            build_weather_model(permit, stage(progress, 0.2, 1))
+
+
+def reproduce(
+    paper: str, *, budget: float = 1, workspace: Workspace | None = None, progress: Progress = silent
+) -> pd.DataFrame:
+    """A paper's own protocol, with published and measured figures side by side. `budget` scales its epochs."""
+    run = pkgutil.resolve_name(PAPERS[choose("paper", paper, PAPERS)])
+    if not 0 < budget <= 1:
+        raise CropyieldError("The budget is a share of the paper's epochs: above 0, and at most 1.")
+    with changing(workspace or Workspace.open(), "reproduce a paper", progress, area="papers") as permit:
+        return run(permit, budget, progress)
 
 
 def predict(
@@ -92,14 +132,14 @@ def backtest(
 ) -> pd.DataFrame:
     """Forecast each of `years` from the records up to `horizon` years before it, beside what was recorded."""
     from cropyield_core.yields import backtest as testing
-    from cropyield_core.yields.models import DEFAULT_MODEL, resolve_model
+    from cropyield_core.yields.models import DEFAULT_MODEL, MODELS
 
     if lead != "sowing":
         raise CropyieldError(f"Lead '{lead}' is not available: no model reads a season's weather. Use 'sowing'.")
     years = sorted(set(years))
     if not years:
         raise CropyieldError("Name at least one year to test.")
-    models = [resolve_model(model or DEFAULT_MODEL)]
+    models = [choose("model", model or DEFAULT_MODEL, MODELS)]
     workspace = workspace or Workspace.open()
     rows = testing.backtest(required_yields(workspace).table("records"), years, [horizon], models, progress)
     rows = with_place_names(rows[(rows.season == ANNUAL) == annual])

@@ -53,3 +53,7 @@ class NameIndex(Generic[T]):
     def _listed(self, keys: Iterable[str]) -> str:
         labels = sorted({self._labels[thing] for key in keys for thing in self._matches[key]})
         return " or ".join(labels) if len(labels) <= 3 else ", ".join(labels)
+
+
+def choose(kind: str, name: str, options: Iterable[str]) -> str:
+    return NameIndex(kind, {option: [option] for option in options}).resolve(name)

@@ -2,7 +2,6 @@
 
 import datetime
 import hashlib
-import os
 import re
 import shutil
 import uuid
@@ -17,7 +16,7 @@ import pyarrow as pa
 
 from cropyield_core.errors import CropyieldError
 from cropyield_core.gate import Permit
-from cropyield_core.workspace import Workspace, read_json, write_json
+from cropyield_core.workspace import Workspace, read_json, write_bytes, write_json
 
 _VERSION_NAME = re.compile(r"v-[0-9a-f]{12}")
 
@@ -47,6 +46,13 @@ class Publication:
         except (OSError, pa.ArrowInvalid) as error:
             raise self._damaged() from error
 
+    def file(self, name: str) -> bytes:
+        path = self.folder / name
+        content = path.read_bytes() if path.is_file() else b""
+        if hashlib.sha256(content).hexdigest() != self.manifest["sha256"][name]:
+            raise self._damaged()
+        return content
+
     def _damaged(self) -> CropyieldError:
         return CropyieldError(
             f"A file in {self.folder} is missing or damaged. "
@@ -65,13 +71,15 @@ def current_publication(workspace: Workspace, name: str) -> Publication | None:
         return Publication(pointer.parent)
 
 
-def publish(permit: Permit, name: str, tables: Mapping[str, pd.DataFrame], facts: Mapping[str, Any]) -> Publication:
-    """Write a new version beside the current one, then switch to it in one step."""
+def publish(
+    permit: Permit, name: str, parts: Mapping[str, pd.DataFrame | bytes], facts: Mapping[str, Any]
+) -> Publication:
+    """Write a new version beside the current one, then switch to it in one step. Bytes are keyed by file name."""
     home = permit.workspace.root / name
     folder = home / f"v-{uuid.uuid4().hex[:12]}"
     folder.mkdir(parents=True)
     try:
-        hashes = {table: _write_table(rows, folder / f"{table}.parquet") for table, rows in tables.items()}
+        hashes = {part: _write_part(folder, part, content) for part, content in parts.items()}
         made = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
         write_json(
             folder / "manifest.json",
@@ -89,10 +97,9 @@ def publish(permit: Permit, name: str, tables: Mapping[str, pd.DataFrame], facts
     return Publication(folder)
 
 
-def _write_table(rows: pd.DataFrame, path: Path) -> str:
-    content = rows.to_parquet(index=False, compression="zstd", row_group_size=20_000, write_page_checksum=True)
-    with path.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
+def _write_part(folder: Path, name: str, content: pd.DataFrame | bytes) -> str:
+    if isinstance(content, pd.DataFrame):
+        name += ".parquet"
+        content = content.to_parquet(index=False, compression="zstd", row_group_size=20_000, write_page_checksum=True)
+    write_bytes(folder / name, content)
     return hashlib.sha256(content).hexdigest()

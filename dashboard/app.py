@@ -13,6 +13,7 @@ page = st.navigation(
     [
         st.Page("app_pages/home.py", title="Home", icon=":material/home:", default=True),
         st.Page("app_pages/yield_map.py", title="Yield map", icon=":material/map:", url_path="map"),
+        st.Page("app_pages/weather.py", title="Weather", icon=":material/partly_cloudy_day:"),
         st.Page("app_pages/accuracy.py", title="Accuracy", icon=":material/target:"),
         st.Page("app_pages/data.py", title="Data", icon=":material/database:"),
     ],

@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 
 from cropyield_core.crops import crop_year_label
 from cropyield_core.units import YieldUnit
+from dashboard.charts import add_band, styled
 
 RECORDED, FORECAST, RANGE = "#1f6b4a", "#c9781e", "rgba(201,120,30,0.2)"
 
@@ -31,21 +32,9 @@ def history_figure(recorded: pd.DataFrame | None, forecasts: pd.DataFrame, unit:
         add_line(recorded, "Recorded", RECORDED, "solid")
     if not forecasts.empty:
         forecasts = forecasts.sort_values("year")
-        figure.add_scatter(
-            x=[*forecasts.year, *forecasts.year[::-1]],
-            y=pd.concat([forecasts.high_t_ha, forecasts.low_t_ha[::-1]]) * unit.per_t_ha,
-            name="80% range",
-            mode="none",
-            fill="toself",
-            fillcolor=RANGE,
-            hoverinfo="skip",
-        )
+        low, high = forecasts.low_t_ha * unit.per_t_ha, forecasts.high_t_ha * unit.per_t_ha
+        add_band(figure, forecasts.year, low, high, "80% range", RANGE)
         add_line(forecasts, "Forecast", FORECAST, "dot")
     figure.add_shape(type="line", x0=year, x1=year, y0=0, y1=1, yref="paper", line={"color": "#8a8f89", "width": 1})
-    return figure.update_layout(
-        height=260,
-        margin=dict.fromkeys("lrtb", 0),
-        legend={"orientation": "h", "y": 1.02, "yanchor": "bottom", "traceorder": "normal"},
-        xaxis={"title": "Year in which the crop year begins", "tickformat": "d", "fixedrange": True},
-        yaxis={"title": unit.label, "rangemode": "tozero", "fixedrange": True},
-    )
+    figure.update_xaxes(title="Year in which the crop year begins", tickformat="d").update_yaxes(rangemode="tozero")
+    return styled(figure, unit.label)

@@ -24,13 +24,13 @@ def offer_download(why: str) -> None:
     st.page_link("app_pages/data.py", label="Get the records", icon=":material/download:")
 
 
-def show_jobs() -> None:
+def show_jobs(kind: str | None = None, with_success: bool = True) -> None:
     """Those that are running, or else how the latest one ended."""
-    jobs = list_jobs(Workspace.open())
+    jobs = [job for job in list_jobs(Workspace.open()) if kind in (None, job.kind)]
     running = [job for job in jobs if job.state == "running"]
     for job in running:
         _watch(job)
-    if jobs and not running:
+    if jobs and not running and (with_success or jobs[0].state != "done"):
         latest = jobs[0]
         show = {"done": st.success, "failed": st.error}.get(latest.state, st.warning)
         show(f"**{latest.title}**, started {latest.started.astimezone():%d %b %Y, %H:%M}. {literal(latest.message)}")

@@ -7,6 +7,7 @@ from cropyield_core.crops import ANNUAL, crop_name, crop_table, crop_year_label
 from cropyield_core.places.districts import district_table
 from cropyield_core.yields.observed import Observed
 from cropyield_core.yields.outlook import Outlook
+from dashboard.charts import show_chart
 from dashboard.history_figure import history_figure
 from dashboard.job_widgets import offer_download
 from dashboard.loading import crop_forecasts, crop_history
@@ -81,7 +82,7 @@ def district_panel(view: MapView, district_id: int, outlook: Outlook, observed: 
     recorded = of(crop_history(observed, choice.crop)) if observed else None
     forecasts = of(crop_forecasts(outlook, choice.crop))
     if not forecasts.empty or (recorded is not None and not recorded.empty):
-        st.plotly_chart(history_figure(recorded, forecasts, choice.unit, choice.year), config={"displayModeBar": False})
+        show_chart(history_figure(recorded, forecasts, choice.unit, choice.year))
     if observed is None:
         offer_download("Past yields appear here once the records are downloaded.")
 

@@ -1,7 +1,5 @@
 """The yield map's pickers. Each is kept in the URL, so that a view can be sent to someone."""
 
-from functools import cache
-
 import streamlit as st
 
 from cropyield_core.crops import ANNUAL, SEASON_NAMES, crop_name, crop_year_label, current_crop_year
@@ -9,9 +7,9 @@ from cropyield_core.places.districts import district_table
 from cropyield_core.units import YIELD_UNITS
 from cropyield_core.yields.observed import Observed
 from cropyield_core.yields.outlook import Outlook
+from dashboard.district_picker import pick_district
 from dashboard.map_view import Choice
 
-_DISTRICT_KEY = "district"
 ALL_INDIA = "All India"
 _TWO_TO_A_PHONE_PX = 158
 
@@ -48,29 +46,6 @@ def pick(outlook: Outlook, observed: Observed | None) -> tuple[Choice, int | Non
     state = state_slot.selectbox("State", states, key="state", bind="query-params")
     within = None if state == ALL_INDIA else state
 
-    labels = _district_labels(within)
-    district_id = row.selectbox(
-        "Find a district",
-        labels,
-        None,
-        labels.__getitem__,
-        key=_DISTRICT_KEY,
-        bind="query-params",
-        placeholder="Type a name, new or old",
-        filter_mode="contains",
-    )
+    with row:
+        district_id = pick_district("Find a district", within)
     return Choice(crop, season, year, within, is_forecast, YIELD_UNITS[unit]), district_id
-
-
-def open_district(district_id: int) -> None:
-    st.session_state[_DISTRICT_KEY] = district_id
-
-
-@cache
-def _district_labels(state: str | None) -> dict[int, str]:
-    table = district_table()
-    return {
-        row.Index: f"{row.district}{f' ({row.former_name})' if row.former_name else ''}, {row.state}"
-        for row in table.itertuples()
-        if state in (None, row.state)
-    }

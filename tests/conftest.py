@@ -12,7 +12,8 @@ from cropyield_core.records.store import store_yields
 from cropyield_core.sample import generate_yields
 from cropyield_core.workspace import Workspace
 from cropyield_core.yields.build import build
-from tests.harness import CHROMIUM
+from tests.harness import CHROMIUM, free_port
+from tests.power_server import power_server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
@@ -35,11 +36,19 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(autouse=True)
 def workspace(tmp_path, monkeypatch):
-    """No test can reach the user's own workspace or mirror."""
+    """No test can reach the user's own workspace or mirror, or NASA's server."""
     monkeypatch.setenv("CROPYIELD_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("CROPYIELD_MIRROR", raising=False)
     monkeypatch.delenv("CROPYIELD_READ_ONLY", raising=False)
+    monkeypatch.setenv("CROPYIELD_POWER_URL", f"http://127.0.0.1:{free_port()}/")
     return Workspace.open()
+
+
+@pytest.fixture
+def power(workspace, monkeypatch):
+    with power_server() as server:
+        monkeypatch.setenv("CROPYIELD_POWER_URL", server.url)
+        yield server
 
 
 @pytest.fixture(scope="session")

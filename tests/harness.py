@@ -11,6 +11,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+MIRROR = Path(os.environ.get("CROPYIELD_MIRROR") or Path(__file__).parents[2] / "shared" / "data").resolve()
 CROPYIELD = shutil.which("cropyield", path=Path(sys.executable).parent)
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 

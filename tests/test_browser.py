@@ -8,7 +8,9 @@ from playwright.sync_api import expect
 from cropyield_core import api
 from cropyield_core.jobs.runner import list_jobs
 from cropyield_core.places.districts import resolve_district
+from cropyield_core.weather.service import today
 from cropyield_core.workspace import GENERATED_NOTICE
+from dashboard.weather_words import day_label
 from tests.harness import chromium, dashboard, find_option, wait_until
 
 pytestmark = pytest.mark.needs("Chromium")
@@ -84,6 +86,7 @@ def test_search_finds_an_old_name_and_the_table_downloads(page, first_start):
     [
         ("", "Sources, credits and checks"),
         ("map", "Click a district"),
+        ("weather?district=Pune,+Maharashtra", "How far to trust"),
         ("accuracy", "Main crops, with"),
         ("data", "Once the records are downloaded"),
     ],
@@ -112,7 +115,7 @@ def test_a_mirror_starts_a_build_unasked_and_its_failure_is_shown(page, workspac
         page.goto(f"{url}/data")
         expect(page.get_by_text("The mirror lacks")).to_be_visible()
         page.get_by_role("button", name="Download and build").click()
-        assert wait_until(lambda: [job.state for job in list_jobs(workspace)] == ["failed", "failed"])
+        assert wait_until(lambda: [job.state for job in list_jobs(workspace)] == ["failed"] * 3)
 
 
 def test_the_demo_opens_in_a_workspace_of_its_own(page, workspace):
@@ -121,3 +124,19 @@ def test_the_demo_opens_in_a_workspace_of_its_own(page, workspace):
         expect(page.get_by_text(GENERATED_NOTICE)).to_be_visible()
         expect(page.get_by_text("Average yield")).to_be_visible()
     assert set(api.predict("rice", 2026).results) == {"shipped"}
+
+
+def test_a_farmer_gets_todays_forecast_on_a_phone_and_replays_a_past_one(page, workspace, power):
+    page.set_viewport_size({"width": 360, "height": 800})
+    with dashboard(workspace.root) as url:
+        page.goto(f"{url}/weather")
+        find_option(page, "Your district", "Latur").click()
+        expect(page.get_by_text("These are normals, not a forecast")).to_be_visible()
+        page.get_by_role("button", name="Get the latest weather").click()
+        expect(page.get_by_role("heading", name=f"Forecast issued {day_label(today())}")).to_be_visible()
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download the days").click()
+        assert pd.read_csv(download.value.path()).value.tolist() == api.weather("Latur").days.value.tolist()
+        page.get_by_text("Replay a past date").click()
+        expect(page.get_by_text("Not today's forecast")).to_be_visible()
+        expect(page.get_by_text("What happened").first).to_be_visible()

@@ -1,3 +1,4 @@
+import datetime
 import io
 import json
 import shlex
@@ -55,6 +56,14 @@ def test_predict_answers_from_shipped_results_in_every_format(run):
         ("predict --crop wheat --year 2026 --state Punjab --season kharif", "Its seasons are: annual, rabi"),
         ("predict --crop jute --year 2026 --state Punjab", "no recent records"),
         ("data export", "data fetch"),
+        ("data export --table seasons", "data fetch"),
+        ("data update-weather", "pass --all"),
+        ("weather", "Name a --district"),
+        ("weather --district Aurangabad", "Aurangabad, Bihar or Chhatrapati Sambhajinagar, Maharashtra"),
+        ("weather --district Pune --as-of 01/02/2024", "one way only"),
+        ("weather --file nowhere.csv", "No such file"),
+        ("reproduce nothing", "Unknown paper"),
+        ("reproduce dynamic_sg_skrdx --budget 0", "budget"),
         ("backtest --years 2019-2015", "not a year or a span"),
         ("backtest --years 2019 --model magic", "Choose from catboost"),
         ("backtest --years 2019 --lead harvest", "not available"),
@@ -100,6 +109,18 @@ def test_a_build_reaches_next_crop_year_and_keeps_generated_figures_apart(run, b
 @pytest.mark.parametrize("output", ["table", "csv", "json"])
 def test_generated_output_says_so(run, built, command, output):
     assert GENERATED_NOTICE in run(f"{command} --format {output}").out
+
+
+def test_stale_weather_prints_normals_and_the_latest_forecast_keeps_its_own_date(run):
+    output = run("weather --district Chennai --format csv")
+    normals = table(output)
+    assert list(normals.columns[:6]) == ["date", "variable", "value", "low", "high", "normal"]
+    assert (len(normals), set(normals.basis)) == (150, {"normal"})
+    assert normals.date[0] == str(datetime.date.today() + datetime.timedelta(days=1))
+    assert "normals, not a forecast" in output.err
+    latest = json.loads(run("weather --district Chennai --latest --format json").out)
+    assert {(row["basis"], row["issued"]) for row in latest} == {("forecast", "2024-12-31")}
+    assert len(table(run("weather --district Chennai --latest --weekly --format csv"))) == 4
 
 
 def test_a_port_in_use_is_named(run):

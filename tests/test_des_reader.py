@@ -41,6 +41,7 @@ def test_order_case_padding_and_empty_rows_do_not_matter(tmp_path_factory, order
     ("content", "message"),
     [
         (b"State,District,Crop,Season,Area,Production\n", "one column each for year"),
+        (",".join(ROW).encode(), "no rows"),
         (b"", "not a comma-separated"),
         (",".join(ROW).encode() + b"\n" + b"1," * 12, "line 2"),
     ],

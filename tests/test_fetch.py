@@ -33,51 +33,50 @@ def sources(served, sample_cells, monkeypatch):
     digest = hashlib.sha256(content).hexdigest()
     listed = [Source("yields", "yields.csv", "Nobody", "none", "", "", len(content), digest, f"{url}/yields.csv")]
     monkeypatch.setattr(fetch, "sources_in", lambda group: listed)
-    monkeypatch.setattr(api, "catalogue", lambda: listed)
     return listed
 
 
 def test_fetch_stores_records_and_reports_progress(sources, sample_records):
     shares = []
-    api.fetch(progress=lambda share, message: shares.append(share))
+    api.fetch(only="yields", progress=lambda share, message: shares.append(share))
     assert len(api.records()) == len(sample_records)
     assert shares == sorted(shares)
     assert len(set(shares)) > 2
 
 
 def test_a_good_file_is_not_fetched_twice_and_a_damaged_one_is(sources, served, workspace):
-    api.fetch()
+    api.fetch(only="yields")
     original = served[0] / "yields.csv"
     content = original.read_bytes()
     (workspace.downloads / "yields.csv").write_text("damaged")
-    api.fetch()
+    api.fetch(only="yields")
     original.unlink()
-    api.fetch()
+    api.fetch(only="yields")
     assert (workspace.downloads / "yields.csv").read_bytes() == content
 
 
 def test_a_wrong_checksum_leaves_nothing_behind(sources, served, workspace):
     (served[0] / "yields.csv").write_text("tampered")
     with pytest.raises(CropyieldError, match="SHA-256"):
-        api.fetch()
+        api.fetch(only="yields")
     assert list(workspace.downloads.iterdir()) == []
 
 
 def test_a_missing_file_names_the_status(sources, served):
     (served[0] / "yields.csv").unlink()
     with pytest.raises(CropyieldError, match="404"):
-        api.fetch()
+        api.fetch(only="yields")
 
 
 def test_offline_says_so_and_a_mirror_then_serves(sources, served, monkeypatch, tmp_path):
     sources[0] = replace(sources[0], url=f"http://127.0.0.1:{free_port()}/yields.csv")
     with pytest.raises(CropyieldError, match=r"offline.*CROPYIELD_MIRROR"):
-        api.fetch()
+        api.fetch(only="yields")
     monkeypatch.setenv("CROPYIELD_MIRROR", str(tmp_path))
     with pytest.raises(CropyieldError, match="The mirror lacks"):
-        api.fetch()
+        api.fetch(only="yields")
     monkeypatch.setenv("CROPYIELD_MIRROR", str(served[0]))
-    api.fetch()
+    api.fetch(only="yields")
     assert set(api.records().state) == {"Punjab", "Maharashtra"}
 
 
@@ -89,7 +88,7 @@ def test_build_fetches_first_and_overrides_the_shipped_results_series_by_series(
 
 def test_the_demo_workspace_takes_no_real_records(sources, built):
     with pytest.raises(CropyieldError, match="demo workspace"):
-        api.fetch()
+        api.fetch(only="yields")
 
 
 def test_every_source_is_pinned_and_credited():

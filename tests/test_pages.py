@@ -69,16 +69,29 @@ def test_observed_yields_without_records_offer_the_download():
     assert [link.label for link in open_page("yield_map.py", show="Observed").get("page_link")] == ["Get the records"]
 
 
+def test_an_old_weather_forecast_never_passes_for_todays():
+    app = open_page("weather.py", district=resolve_district("Tamil Nadu", "Chennai"))
+    assert "normals, not a forecast" in app.info[0].value
+    app.segmented_control[0].set_value("Last forecast made").run()
+    assert app.header[0].value == "Forecast issued 31 Dec 2024"
+    assert "Not today's forecast" in app.warning[0].value
+
+
+def test_borrowed_temperatures_are_flagged():
+    app = open_page("weather.py", district=resolve_district(None, "Nicobars"))
+    assert "borrowed from a cell" in app.warning[0].value
+
+
 def test_a_fault_is_a_message_and_the_data_page_still_offers_a_build(built):
     (built.root / "results" / "yields" / "current.json").write_text("{")
     assert "damaged" in open_page("yield_map.py").error[0].value
     assert any("Build" in button.label for button in open_page("data.py").button)
 
 
-def test_the_map_page_imports_no_model_library():
+def test_the_map_and_weather_pages_import_no_model_library():
     script = (
         "import sys; from tests.test_pages import *;"
-        "open_page('yield_map.py', district=resolve_district('Punjab', 'Moga'));"
+        "[open_page(name, district=resolve_district('Punjab', 'Moga')) for name in ('yield_map.py', 'weather.py')];"
         "print({'torch', 'catboost', 'xgboost'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True, cwd=ROOT).strip() == "set()"

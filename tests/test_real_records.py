@@ -1,8 +1,5 @@
 """Against the catalogue's own yield file, where a mirror of it is at hand."""
 
-import os
-from pathlib import Path
-
 import pytest
 
 from cropyield_core.places.districts import district_table, resolve_district, with_place_names
@@ -15,8 +12,8 @@ from cropyield_core.yields.backtest import backtest
 from cropyield_core.yields.models import DEFAULT_MODEL
 from cropyield_core.yields.results import SHIPPED
 from cropyield_core.yields.scores import crop_scores, yardstick
+from tests.harness import MIRROR
 
-MIRROR = Path(os.environ.get("CROPYIELD_MIRROR") or Path(__file__).parents[2] / "shared" / "data").resolve()
 [SOURCE] = sources_in("yields")
 pytestmark = pytest.mark.skipif(not (MIRROR / SOURCE.path).exists(), reason="no mirror of the real records")
 

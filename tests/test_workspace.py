@@ -32,6 +32,8 @@ def test_reading_creates_nothing(workspace):
     [
         api.fetch,
         api.build,
+        lambda: api.update_weather("Pune"),
+        lambda: api.reproduce("dynamic_sg_skrdx"),
         lambda: start_job(Workspace.open(), "build"),
         lambda: prepare_demo(Workspace.open()),
     ],

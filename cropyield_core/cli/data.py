@@ -11,25 +11,40 @@ app = typer.Typer(help="Download, check and export the records.", no_args_is_hel
 
 
 @app.command()
-def fetch(
-    yields_only: Annotated[bool, typer.Option("--yields-only", help="Leave out the weather files.")] = False,
-) -> None:
-    """Download the catalogue (from CROPYIELD_MIRROR if set), and clean and store the yield records."""
+def fetch(only: Annotated[str | None, typer.Option(help="yields (3.4 MB) or weather (97 MB).")] = None) -> None:
+    """Download the catalogue (from CROPYIELD_MIRROR if set), and clean and store its records."""
     from cropyield_core import api
-    from cropyield_core.records.store import required_yields
 
     with showing_progress() as progress:
-        api.fetch(yields_only=yields_only, progress=progress)
-    counts = required_yields(Workspace.open()).manifest
-    say(f"Kept {counts['rows_kept']:,} of {counts['rows_read']:,} yield rows. `cropyield data report` says why.")
+        api.fetch(only=only, progress=progress)
+    say(f"Stored the records in {Workspace.open().root}. `cropyield data report` lists yield rows set aside.")
 
 
 @app.command()
-def export(output: FormatOption = Format.csv) -> None:
-    """Print the cleaned yield records, in hectares and tonnes."""
+def update_weather(
+    district: str | None = None,
+    state: str | None = None,
+    everywhere: Annotated[bool, typer.Option("--all", help="Every district: some 600 requests.")] = False,
+) -> None:
+    """Bring a district, a state or all districts up to date from NASA POWER, over the internet."""
     from cropyield_core import api
 
-    print_rows(api.records(), output)
+    with showing_progress() as progress:
+        asked = api.update_weather(district=district, state=state, everywhere=everywhere, progress=progress)
+    say(f"The weather is up to date. Grid cells fetched: {asked}.")
+
+
+@app.command()
+def export(
+    table: Annotated[str, typer.Option(help="yields, or each district's weather: normals or seasons.")] = "yields",
+    output: FormatOption = Format.csv,
+) -> None:
+    """Print the cleaned yield records in hectares and tonnes, or a weather table."""
+    from cropyield_core import api
+    from cropyield_core.names import choose
+
+    tables = {"yields": api.records, "normals": api.climate_normals, "seasons": api.past_seasons}
+    print_rows(tables[choose("table", table, tables)](), output)
 
 
 @app.command()

@@ -30,6 +30,7 @@ def say(message: str) -> None:
 def print_rows(rows: "pd.DataFrame", output: Format, table_columns: list[str] | None = None) -> None:
     from cropyield_core.exports import to_csv
 
+    rows = rows.assign(**{name: rows[name].dt.strftime("%Y-%m-%d") for name in rows.select_dtypes("datetime")})
     if output is Format.csv:
         sys.stdout.write(to_csv(rows))
     elif output is Format.json:

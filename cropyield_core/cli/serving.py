@@ -9,6 +9,7 @@ import sys
 from cropyield_core.bundled import ROOT
 from cropyield_core.cli.output import say
 from cropyield_core.errors import CropyieldError
+from cropyield_core.jobs.refresh import start_daily_refresh
 from cropyield_core.jobs.runner import list_jobs, start_job
 from cropyield_core.records.download import MIRROR_VARIABLE, mirror_folder
 from cropyield_core.workspace import HOME_VARIABLE, READ_ONLY_VARIABLE, Workspace
@@ -17,13 +18,17 @@ from cropyield_core.yields.results import own_results
 DEFAULT_PORT = 8501
 
 
-def serve_dashboard(workspace: Workspace, host: str, port: int | None, open_browser: bool) -> None:
+def serve_dashboard(
+    workspace: Workspace, host: str, port: int | None, open_browser: bool, refresh_weather: str | None = None
+) -> None:
     """Runs until it is interrupted."""
     port = _free_port(host, [port] if port else range(DEFAULT_PORT, DEFAULT_PORT + 20))
     mirror = mirror_folder()
     if mirror:
         os.environ[MIRROR_VARIABLE] = str(mirror)
         _build_on_first_start(workspace)
+    if refresh_weather:
+        start_daily_refresh(workspace, refresh_weather)
     os.environ[HOME_VARIABLE] = str(workspace.root)
     options = [f"--server.address={host}", f"--server.port={port}", "--browser.gatherUsageStats=false"]
     if is_loopback(host):
@@ -53,6 +58,7 @@ def _build_on_first_start(workspace: Workspace) -> None:
     tried = any(job.kind == "build" and job.state != "interrupted" for job in list_jobs(workspace))
     if not (tried or workspace.read_only or own_results(workspace)):
         start_job(workspace, "build")
+        start_job(workspace, "fetch", only="weather")
         say("Building the workspace from the mirror in the background. The Data page shows its progress.")
 
 

@@ -1,6 +1,7 @@
 """Starting, watching and stopping jobs. All state is in files, so any process can pick a job up."""
 
 import datetime
+import os
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,7 @@ import psutil
 
 from cropyield_core.gate import changing
 from cropyield_core.jobs.tasks import TASKS
-from cropyield_core.workspace import Workspace, read_json, write_json
+from cropyield_core.workspace import READ_ONLY_VARIABLE, Workspace, read_json, write_json
 
 State = Literal["running", "done", "failed", "stopped", "interrupted"]
 KEPT_JOBS = 50
@@ -110,6 +111,8 @@ def _launch(folder: Path) -> int:
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
+            # It has passed the gate, so it may write although this process serves visitors who may not.
+            env=os.environ | {READ_ONLY_VARIABLE: ""},
             start_new_session=True,
             creationflags=flags,
         )

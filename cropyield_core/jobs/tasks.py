@@ -13,4 +13,5 @@ class Task:
 TASKS = {
     "fetch": Task("Download the records", "cropyield_core.api:fetch"),
     "build": Task("Build the forecasts", "cropyield_core.api:build"),
+    "update_weather": Task("Get the latest weather", "cropyield_core.api:update_weather"),
 }

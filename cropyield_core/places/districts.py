@@ -1,6 +1,7 @@
 """The table of districts, and finding one by name within its state."""
 
 from functools import cache
+from typing import Any
 
 import pandas as pd
 
@@ -34,15 +35,24 @@ def district_index(state: str) -> NameIndex[int]:
     within = table[(table.state == state) | (table.former_state == state)]
     return NameIndex(
         f"district of {state}",
-        {
-            row.Index: [row.district, *split_names(f"{row.former_name};{row.other_names}")]
-            for row in within.itertuples()
-        },
+        {row.Index: _names(row) for row in within.itertuples()},
     )
 
 
-def resolve_district(state: str, district: str) -> int:
-    return district_index(state_index().resolve(state)).resolve(district)
+@cache
+def _country_index() -> NameIndex[int]:
+    return NameIndex(
+        "district", {row.Index: [f"{row.district}, {row.state}", *_names(row)] for row in district_table().itertuples()}
+    )
+
+
+def _names(row: Any) -> list[str]:
+    return [row.district, *split_names(f"{row.former_name};{row.other_names}")]
+
+
+def resolve_district(state: str | None, district: str) -> int:
+    """With no state, a name that two districts share is refused."""
+    return (_country_index() if state is None else district_index(state_index().resolve(state))).resolve(district)
 
 
 def find_district(state: str, district: str) -> int | None:

@@ -2,12 +2,14 @@
 
 from functools import cache
 
+import numpy as np
 import pandas as pd
 
 from cropyield_core.bundled import ASSETS
 from cropyield_core.places.districts import district_table
 
 MAP_FOLDER = ASSETS / "map"
+EARTH_RADIUS_KM = 6371
 
 
 @cache
@@ -21,3 +23,20 @@ def grid_cells(degrees: float) -> pd.Series:
     polygons = polygon_table()
     cells = polygons.groupby([polygons.latitude // degrees, polygons.longitude // degrees]).ngroup()
     return district_table().polygon_id.map(cells)
+
+
+def nearest(points: pd.DataFrame, count: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """For each district, the labels of the nearest `points` (latitude, longitude), and how many km away they are."""
+    districts = district_table().polygon_id
+    here = np.radians(polygon_table().loc[districts, ["latitude", "longitude"]].to_numpy())[:, None]
+    there = np.radians(points[["latitude", "longitude"]].to_numpy())[None]
+    north, east = np.moveaxis(here - there, 2, 0)
+    km = EARTH_RADIUS_KM * np.hypot(north, east * np.cos((here + there)[..., 0] / 2))
+    order = np.argsort(km, axis=1, kind="stable")[:, :count]
+    labels = pd.DataFrame(points.index.to_numpy()[order], index=districts.index)
+    return labels, pd.DataFrame(np.take_along_axis(km, order, axis=1), index=districts.index)
+
+
+def district_points(district_ids: pd.Index) -> pd.DataFrame:
+    polygons = district_table().polygon_id[district_ids]
+    return polygon_table().loc[polygons, ["latitude", "longitude"]].set_axis(district_ids)

@@ -22,7 +22,7 @@ COLUMNS = {
 def read_des_table(path: Path) -> pd.DataFrame:
     """The cells as text, without padding, each row with its line in the file.
 
-    The file's own yield column is ignored: it shows 0 where production is missing.
+    It reads the catalogue's pinned file, so another layout is refused. The file's own yield column is ignored: it shows 0 where production is missing.
     """
     try:
         cells = pd.read_csv(path, header=None, dtype=str, keep_default_na=False, skip_blank_lines=False)
@@ -35,6 +35,8 @@ def read_des_table(path: Path) -> pd.DataFrame:
             f"{path.name} needs one column each for {', '.join(COLUMNS[name] for name in missing)}. "
             f"Its first line has: {', '.join(cells.iloc[0])}"
         )
+    if len(cells) == 1:
+        raise CropyieldError(f"{path.name} has a header and no rows.")
     rows = pd.DataFrame(
         {column: cells[header.index(name)].iloc[1:].fillna("").str.strip() for name, column in COLUMNS.items()}
     )

@@ -26,6 +26,8 @@ def mirror_folder() -> Path | None:
 
 def download(permit: Permit, sources: Sequence[Source], progress: Progress) -> None:
     """Files that are already there with the right checksum are left alone."""
+    if permit.workspace.generated:
+        raise CropyieldError("This is the demo workspace. Real records are never mixed with generated ones.")
     pooch.get_logger().setLevel(logging.WARNING)
     total_bytes = sum(source.size_bytes for source in sources)
     done_bytes = 0

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cropyield_core.yields.history import Floats
+from cropyield_core.arrays import Floats
 
 _BINS = 64
 

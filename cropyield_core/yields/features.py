@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from cropyield_core.yields.history import Floats, History
+from cropyield_core.arrays import Floats
+from cropyield_core.yields.history import History
 from cropyield_core.yields.running import pooled_mean, running_mean, running_median, year_before
 
 RECENT_HALF_LIFE_YEARS = 2

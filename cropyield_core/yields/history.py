@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from cropyield_core.arrays import Floats, Ints
 from cropyield_core.places.districts import district_table
 from cropyield_core.places.geometry import grid_cells
 from cropyield_core.places.lineage import own_records_since, parent_links
 from cropyield_core.records.checks import SERIES
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 CELL_DEGREES = 2
 
 

@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from cropyield_core.arrays import Floats
 from cropyield_core.yields.boosting import boost
-from cropyield_core.yields.history import Floats
 
 COVERAGE = 0.8
 

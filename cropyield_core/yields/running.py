@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from cropyield_core.yields.history import Floats, Ints
+from cropyield_core.arrays import Floats, Ints
 
 
 def running_mean(values: Floats, half_life_years: float = np.inf) -> Floats:

@@ -23,7 +23,9 @@ with st.container(horizontal=True):
         primary=not results,
     )
     if records and not workspace.generated:
-        job_button("Download the records again", "fetch", yields_only=True)
+        job_button("Download the yields again", "fetch", only="yields")
+    if not workspace.generated:
+        job_button("Download the weather records", "fetch", only="weather")
 if workspace.read_only:
     st.caption("This dashboard is shared for reading. Its operator can run `cropyield build`.")
 show_jobs()

@@ -16,10 +16,11 @@ with planner:
     st.page_link("app_pages/yield_map.py", label="**Open the yield map**", icon=":material/arrow_forward:")
 with farmer:
     st.subheader(":material/agriculture: I farm", anchor=False)
-    st.write("Find your district and see what a crop is likely to give there on average, in quintals an acre.")
+    st.write("See your district's weather for the next 30 days, and what a crop usually gives there.")
+    st.page_link("app_pages/weather.py", label="**See my weather**", icon=":material/arrow_forward:")
     st.page_link(
         "app_pages/yield_map.py",
-        label="**Find my district**",
+        label="**See yields an acre**",
         icon=":material/arrow_forward:",
         query_params={"unit": "quintals/acre"},
     )
@@ -36,7 +37,7 @@ facts.metric("Records end in", crop_year_label(outlook.leading.manifest["records
 facts.metric("Forecasts run to", crop_year_label(outlook.years[-1]), width=150)
 publishers = " and ".join(sorted({source["publisher"] for source in outlook.leading.manifest["sources"]}))
 st.write(
-    f"Records: {publishers}. A forecast is a district's average, from its past harvests. "
+    f"Records: {publishers}. A yield forecast is a district's average, from its past harvests. "
     "It knows nothing of this season's weather, or of any one field."
 )
 st.page_link("app_pages/data.py", label="Sources, credits and checks", icon=":material/database:")

@@ -2,10 +2,11 @@ import streamlit as st
 
 from cropyield_core.crops import current_crop_year
 from dashboard.district_map import district_map
+from dashboard.district_picker import open_district
 from dashboard.job_widgets import offer_download
 from dashboard.loading import current_observed, current_outlook
 from dashboard.map_panels import basis_note, district_panel, summary_panel
-from dashboard.map_pickers import open_district, pick
+from dashboard.map_pickers import pick
 from dashboard.map_table import show_table
 from dashboard.map_view import forecast_view, observed_view, yield_layer
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
+
+from cropyield_core.arrays import Floats, Ints
 
 # ColorBrewer's YlGnBu (Cynthia Brewer), which reads in order under every common colour blindness.
 COLOURS = ["#fbf8b4", "#dff2b2", "#a5dcb7", "#63c3bf", "#2ea3c2", "#2076b3", "#23479d", "#0e2167"]
@@ -18,7 +19,7 @@ class Scale:
     colours: list[str]
 
     @classmethod
-    def spanning(cls, values: NDArray[np.float64]) -> Self:
+    def spanning(cls, values: Floats) -> Self:
         if len(values) == 0:
             return cls([], [])
         # A few extreme districts would otherwise flatten the colours of all the rest.
@@ -37,6 +38,6 @@ class Scale:
         in_thousands = max(self.breaks, default=0) >= 10_000
         return [f"{edge / 1000:g}k" if in_thousands else f"{edge:g}" for edge in self.breaks]
 
-    def classes(self, values: NDArray[np.float64]) -> NDArray[np.int64]:
+    def classes(self, values: Floats) -> Ints:
         """An index into `colours`, or -1 for NaN."""
         return np.where(np.isnan(values), -1, np.searchsorted(self.breaks, values, side="right"))

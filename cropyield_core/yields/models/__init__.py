@@ -1,6 +1,5 @@
 """The yield models. A new one is a file here and a line in `MODELS`."""
 
-from cropyield_core.names import NameIndex
 from cropyield_core.yields.models.catboost_trees import CatBoostTrees
 from cropyield_core.yields.models.interface import YieldModel
 from cropyield_core.yields.models.recent_mean import RecentMean
@@ -14,7 +13,3 @@ MODELS: dict[str, type[YieldModel]] = {
     "xgboost": XGBoostTrees,
 }
 DEFAULT_MODEL = "xgboost"
-
-
-def resolve_model(name: str) -> str:
-    return NameIndex("model", {model: [model] for model in MODELS}).resolve(name)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from cropyield_core.yields.history import Floats
+from cropyield_core.arrays import Floats
 from cropyield_core.yields.models.ratio import RatioModel
 
 

@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 
 import pandas as pd
 
-from cropyield_core.yields.history import Floats
+from cropyield_core.arrays import Floats
 
 
 @dataclass

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from cropyield_core.arrays import Floats
 from cropyield_core.yields.features import YIELD_FEATURES
-from cropyield_core.yields.history import Floats
 from cropyield_core.yields.models.interface import YieldModel
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from cropyield_core.yields.history import Floats
+from cropyield_core.arrays import Floats
 from cropyield_core.yields.models.interface import YieldModel
 
 

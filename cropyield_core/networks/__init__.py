@@ -1,0 +1,1 @@
+"""What every torch network shares."""

@@ -1,0 +1,107 @@
+"""The one training loop: seeds, batches, early stopping, progress and the choice of device."""
+
+import copy
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import torch
+from torch import nn
+
+from cropyield_core.errors import CropyieldError
+from cropyield_core.progress import Progress, silent
+
+Rows = Sequence[np.ndarray]
+"""A network's inputs in order, and then its targets, all with one row an example."""
+Loss = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
+_PREDICT_BATCH = 4096
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    batch_size: int
+    learning_rate: float = 1e-3
+    decay: float = 1
+    """The learning rate is multiplied by this after each epoch."""
+    patience: int | None = None
+    """Stop after this many epochs without a better validation loss, and keep the best. None keeps the last."""
+    seed: int = 0
+    device: str = "auto"
+    optimiser: Callable[[Iterable[nn.Parameter], float], torch.optim.Optimizer] = torch.optim.Adam
+
+
+@dataclass
+class Trained:
+    network: nn.Module
+    device: str
+    """The one that really ran."""
+    training_loss: list[float] = field(default_factory=list)
+    validation_loss: list[float] = field(default_factory=list)
+
+    def predict(self, *inputs: np.ndarray) -> np.ndarray:
+        return self.outputs(_tensors(inputs, self.device)).cpu().numpy()
+
+    @torch.no_grad()
+    def outputs(self, inputs: Sequence[torch.Tensor]) -> torch.Tensor:
+        self.network.eval()
+        batches = zip(*(torch.split(tensor, _PREDICT_BATCH) for tensor in inputs), strict=True)
+        return torch.cat([self.network(*batch) for batch in batches])
+
+    def weights(self) -> dict[str, np.ndarray]:
+        """Plain arrays, ready for safetensors, whichever device trained them."""
+        return {name: tensor.cpu().numpy() for name, tensor in self.network.state_dict().items()}
+
+
+def choose_device(wanted: str) -> str:
+    if wanted not in ("auto", "cpu", "cuda"):
+        raise CropyieldError(f"Unknown device '{wanted}'. Choose from auto, cpu or cuda.")
+    if wanted == "cuda" and not torch.cuda.is_available():
+        raise CropyieldError("Device cuda was asked for, but torch finds no usable GPU. Use auto or cpu.")
+    return "cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu"
+
+
+def train(
+    make_network: Callable[[], nn.Module],
+    training: Rows,
+    validation: Rows,
+    schedule: Schedule,
+    loss: Loss = nn.functional.mse_loss,
+    progress: Progress = silent,
+) -> Trained:
+    """The network is made here, after seeding, so that one seed gives one result on a CPU."""
+    device = choose_device(schedule.device)
+    torch.manual_seed(schedule.seed)
+    trained = Trained(make_network().to(device), device)
+    network = trained.network
+    *inputs, targets = _tensors(training, device)
+    *held_inputs, held_targets = _tensors(validation, device)
+    optimiser = schedule.optimiser(network.parameters(), schedule.learning_rate)
+    slowing = torch.optim.lr_scheduler.ExponentialLR(optimiser, schedule.decay)
+    best_epoch, best_state = 0, {}
+
+    for epoch in range(schedule.epochs):
+        progress(epoch / schedule.epochs, f"Training, epoch {epoch + 1} of {schedule.epochs}")
+        network.train()
+        total = torch.zeros((), device=device)
+        for batch in torch.split(torch.randperm(len(targets), device=device), schedule.batch_size):
+            optimiser.zero_grad()
+            batch_loss = loss(network(*(tensor[batch] for tensor in inputs)), targets[batch])
+            batch_loss.backward()  # type: ignore[no-untyped-call]
+            optimiser.step()
+            total += batch_loss.detach() * len(batch)
+        slowing.step()
+        trained.training_loss.append(total.item() / len(targets))
+        trained.validation_loss.append(loss(trained.outputs(held_inputs), held_targets).item())
+        if not np.isfinite(trained.training_loss[-1]):
+            raise CropyieldError(f"Training diverged in epoch {epoch + 1}. Try a lower learning rate.")
+        if schedule.patience is None or trained.validation_loss[-1] <= trained.validation_loss[best_epoch]:
+            best_epoch, best_state = epoch, copy.deepcopy(network.state_dict())
+        elif epoch - best_epoch >= schedule.patience:
+            break
+    network.load_state_dict(best_state)
+    return trained
+
+
+def _tensors(arrays: Rows, device: str) -> list[torch.Tensor]:
+    return [torch.tensor(array, dtype=torch.float32, device=device) for array in arrays]

@@ -1,0 +1,35 @@
+"""Reads the catalogue's tables of monthly district rain. Each gives district_id, month and rain_mm."""
+
+import calendar
+from pathlib import Path
+
+import pandas as pd
+
+from cropyield_core.places.districts import find_district
+
+
+def read_icrisat_rain(path: Path) -> pd.DataFrame:
+    """By name, since its district codes mean different boundaries in different files."""
+    table = pd.read_csv(path).rename(columns={"State Name": "state", "Dist Name": "district", "Year": "year"})
+    return _by_month(table, [f"{name.upper()} RAINFALL (Millimeters)" for name in calendar.month_name[1:]])
+
+
+def read_imd_rain(path: Path) -> pd.DataFrame:
+    table = pd.read_excel(path, engine="calamine").query("year >= 2018")
+    return _by_month(table, [f"{name.lower()}.rf" for name in calendar.month_abbr[1:]])
+
+
+def read_imd_rain_normals(path: Path) -> pd.DataFrame:
+    table = pd.read_csv(path).rename(columns={"STATE_UT_NAME": "state", "DISTRICT": "district"})
+    return _by_month(table, [name.upper() for name in calendar.month_abbr[1:]])
+
+
+def _by_month(table: pd.DataFrame, month_columns: list[str]) -> pd.DataFrame:
+    """Negative rain marks a missing month, and so does a whole year of zeros. A key given twice is dropped."""
+    months = table[month_columns].set_axis(range(1, 13), axis="columns")
+    months = months.where(months >= 0)
+    keys = table.filter(["year"]).assign(district_id=list(map(find_district, table.state, table.district)))
+    usable = keys.district_id.notna() & (months.sum(axis="columns") > 0)
+    rows = keys.join(months)[usable].drop_duplicates().drop_duplicates(list(keys), keep=False)
+    rows = rows.melt(list(keys), var_name="month", value_name="rain_mm").dropna()
+    return rows.astype(dict.fromkeys([*keys, "month"], "int64"))

@@ -1,0 +1,158 @@
+"""Reads one place's daily or hourly weather table: NASA POWER, Open-Meteo, or a plain one."""
+
+import calendar
+import csv
+import io
+import re
+import unicodedata
+from itertools import islice
+from pathlib import Path
+
+import charset_normalizer
+import numpy as np
+import pandas as pd
+
+from cropyield_core.errors import CropyieldError
+from cropyield_core.records.dates import read_dates
+from cropyield_core.records.weather_headers import Column, read_headings
+from cropyield_core.records.weather_variables import FORECAST_VARIABLES, VARIABLES
+
+MAX_FILE_BYTES = 50_000_000
+_HEADER_WITHIN_LINES = 100
+_MONTH_FIRST = re.compile(rf"(?i)({'|'.join(calendar.month_abbr[1:])})[a-z]*\W+\d\d?\D")
+_MISSING_WORDS = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--"]
+_MISSING_NUMBERS = [-999, -9999, -99, -99.9]
+
+
+def read_weather_file(path: Path) -> pd.DataFrame:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+        if len(content) > MAX_FILE_BYTES:
+            raise CropyieldError(f"It is over the limit of {MAX_FILE_BYTES // 10**6} MB.")
+        return read_weather_text(str(charset_normalizer.from_bytes(content).best() or ""))
+    except (OSError, csv.Error, CropyieldError) as error:
+        raise CropyieldError(f"Cannot read {path.name}. {getattr(error, 'strerror', error)}") from error
+
+
+def read_weather_text(text: str) -> pd.DataFrame:
+    """One row for every day from the first to the last, and a column for each variable that has values."""
+    cells, columns, preamble = _table(unicodedata.normalize("NFKC", text))
+    when = _times(cells, columns)
+    values = pd.DataFrame({name: _numbers(cells[name], name, columns[name]) for name in VARIABLES if name in cells})
+    if "tmax_c" in values and "tmin_c" in values and (swapped := values.tmin_c > values.tmax_c).any():
+        raise CropyieldError(f"Line {swapped.idxmax()}: the minimum temperature is above the maximum.")
+    rows = values.assign(when=when).drop_duplicates()
+    if (twice := rows.when.duplicated()).any():
+        raise CropyieldError(
+            f"Line {twice.idxmax()}: {when[twice.idxmax()]:%Y-%m-%d} is given again with other values. "
+            "A file must hold one place, with a time of day if it is hourly."
+        )
+    rows = rows.set_index("when").sort_index()
+    days = rows.index.normalize()
+    daily = _from_hours(rows, "mm/day" in preamble) if days.has_duplicates else rows.set_axis(days).asfreq("D")
+    daily = daily.dropna(axis="columns", how="all")
+    if daily.empty:
+        raise CropyieldError("It has no day with a value.")
+    return daily.set_axis(daily.index.as_unit("s")).rename_axis("date")
+
+
+def _table(text: str) -> tuple[pd.DataFrame, dict[str, Column], str]:
+    """The cells of the first table under a known header, by role and line number; and the lines above it."""
+    lines = list(islice(io.StringIO(text, newline=None), _HEADER_WITHIN_LINES))
+    for number, line in enumerate(lines):
+        for separator in ",;\t|":
+            found = read_headings(next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
+            if found.keys() & {"date", "year"} and found.keys() & set(FORECAST_VARIABLES):
+                for same in found.values():
+                    if len(same) > 1:
+                        raise CropyieldError(f"Columns '{same[0].heading}' and '{same[1].heading}' mean the same.")
+                columns = {role: same[0] for role, same in found.items()}
+                return _cells(text, number, separator, columns), columns, "".join(lines[:number])
+    raise CropyieldError(
+        "No line names a date column and a weather column. Save it as CSV, with the header "
+        f"date,{','.join(FORECAST_VARIABLES)} or part of it."
+    )
+
+
+def _cells(text: str, header_number: int, separator: str, columns: dict[str, Column]) -> pd.DataFrame:
+    lines = islice(io.StringIO(text, newline=None), header_number, None)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    header = next(reader)
+    first = columns.get("date") or columns["year"]
+    rows = {}
+    for row in reader:
+        line = header_number + reader.line_num
+        if any(cell.strip() for cell in row[len(header) :]):
+            raise CropyieldError(f"Line {line} has more cells than the header.")
+        row += [""] * (len(header) - len(row))
+        start = row[first.position].strip()
+        if start == first.heading and row != header:
+            break  # Open-Meteo appends a second table.
+        picked = [row[column.position].strip() for column in columns.values()]
+        if any(picked) and not start:
+            raise CropyieldError(f"Line {line} has values and no date. Units belong in the heading: tmax (F).")
+        # A total or a note has words where the date goes.
+        if start[:1].isdigit() or _MONTH_FIRST.match(start):
+            rows[line] = picked
+    if not rows:
+        raise CropyieldError("It has a header and no rows.")
+    return pd.DataFrame.from_dict(rows, orient="index", columns=list(columns), dtype="str")
+
+
+def _times(cells: pd.DataFrame, columns: dict[str, Column]) -> pd.Series:
+    whole = cells.apply(lambda text: text.str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True))
+    clock = " " + whole.hour.str.replace(r"^(\d+)$", r"\1:00", regex=True) if "hour" in columns else ""
+    if "time" in columns:
+        clock = " " + cells.time
+    if "date" in columns:
+        return read_dates(whole.date + clock)
+    if "month" in columns and "day" in columns:
+        return read_dates(whole.year + "-" + whole.month + "-" + whole.day + clock)
+    if "day_of_year" not in columns:
+        raise CropyieldError("Beside the year, it needs a month and a day, or a day of the year.")
+    days = pd.to_datetime(whole.year + " " + whole.day_of_year, format="%Y %j", errors="coerce")
+    days = days.where(days.dt.year == pd.to_numeric(whole.year, errors="coerce"))
+    return read_dates(days.dt.strftime("%Y-%m-%d").fillna(whole.year + " day " + whole.day_of_year) + clock)
+
+
+def _numbers(text: pd.Series, name: str, column: Column) -> pd.Series:
+    # No weather value reaches the thousands, so a comma can only be a decimal one.
+    plain = text.str.lower().str.replace(",", ".").str.replace("\u2212", "-").str.rstrip("% ")
+    numbers = pd.to_numeric(plain.replace(["t", "tr", "trace"], "0") if name == "rain_mm" else plain, errors="coerce")
+    factor, offset = column.conversion(name)
+    values = numbers.mask(numbers.isin(_MISSING_NUMBERS)).astype(float) * factor + offset
+    variable = VARIABLES[name]
+    wrong = (numbers.isna() & ~plain.isin(_MISSING_WORDS)) | (values < variable.lowest) | (values > variable.highest)
+    if wrong.any():
+        raise CropyieldError(
+            f"Line {wrong.idxmax()}: '{text[wrong.idxmax()]}' under '{column.heading}' is not a number from "
+            f"{variable.lowest} to {variable.highest} {variable.unit}. Put any other unit in the heading: tmax (F)."
+        )
+    if name == "rh_pct" and values.max() <= 1:
+        raise CropyieldError(f"Column '{column.heading}' never exceeds 1. Give humidity in percent.")
+    return values
+
+
+def _from_hours(hours: pd.DataFrame, rain_is_daily_rate: bool) -> pd.DataFrame:
+    """A day needs all its readings for a rain total, and nine in ten for anything else."""
+    per_day = round(pd.Timedelta(days=1) / hours.index.diff()[1:].value_counts().idxmax())
+    by_day = hours.resample("D")
+    enough = by_day.count() >= np.where(hours.columns == "rain_mm", 1, 0.9) * per_day
+    mean, highest, lowest, total = (by_day.agg(how).where(enough) for how in ("mean", "max", "min", "sum"))
+    if rain_is_daily_rate:
+        highest, lowest, total = (
+            rows.div(np.where(rows.columns == "rain_mm", per_day, 1)) for rows in (highest, lowest, total)
+        )
+    sources = {
+        "tmean_c": mean.get("tmean_c"),
+        "tmax_c": highest.get("tmax_c", highest.get("tmean_c")),
+        "tmin_c": lowest.get("tmin_c", lowest.get("tmean_c")),
+        "rh_pct": mean.get("rh_pct"),
+        "rain_mm": total.get("rain_mm"),
+        "rh_max_pct": highest.get("rh_pct"),
+        "rh_min_pct": lowest.get("rh_pct"),
+        "rain_max_mm": highest.get("rain_mm"),
+        "rain_min_mm": lowest.get("rain_mm"),
+    }
+    return pd.DataFrame(sources, dtype=float)

@@ -1,0 +1,1 @@
+"""Normals, past seasons, the SG forecaster and the NASA POWER client."""

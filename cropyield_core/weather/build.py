@@ -1,0 +1,74 @@
+"""From the catalogue's weather files to published normals, seasons and a trained SG."""
+
+from dataclasses import asdict
+from importlib.metadata import version
+
+import pandas as pd
+import safetensors.numpy
+
+from cropyield_core.gate import Permit
+from cropyield_core.places.districts import district_table
+from cropyield_core.progress import Progress, stage
+from cropyield_core.publication import Publication, publish
+from cropyield_core.records.download import download
+from cropyield_core.records.weather_store import store_weather, stored_weather, weather_sources
+from cropyield_core.weather import results
+from cropyield_core.weather.climate import district_normals
+from cropyield_core.weather.seasons import season_weather
+from cropyield_core.weather.series import CatalogueWeather
+from cropyield_core.weather.service import DistrictWeather
+from cropyield_core.weather.sg.members import Weights
+
+FIRST_TEST_YEAR = 2023
+
+
+def fetch_weather(permit: Permit, progress: Progress) -> Publication:
+    """Download and store the records, and publish every district's normals and past seasons."""
+    download(permit, weather_sources(), stage(progress, 0, 0.6))
+    progress(0.6, "Reading the weather records")
+    records = store_weather(permit)
+    progress(0.7, "Working out each district's normals and past seasons")
+    weather = CatalogueWeather(records)
+    normals = district_normals(weather)
+    tables = {"normals": normals, "seasons": season_weather(weather, normals)}
+    publish(permit, results.CLIMATE, tables, {"records_sha256": records.manifest["sha256"]})
+    return records
+
+
+def build_weather_model(permit: Permit, progress: Progress) -> Publication:
+    """Test SG on unseen states, train it on everything, and publish each district's latest forecast."""
+    from cropyield_core.weather.sg.evaluation import evaluate
+    from cropyield_core.weather.sg.training import SG, training_examples
+
+    records = stored_weather(permit.workspace) or fetch_weather(permit, stage(progress, 0, 0.1))
+    places = CatalogueWeather(records).places()
+    last_year = max(place.daily.index[-1].year for place in places)
+    errors, briers = evaluate(places, SG(), range(FIRST_TEST_YEAR, last_year + 1), stage(progress, 0.1, 0.7))
+    model = SG().fit(training_examples(places), stage(progress, 0.7, 0.85))
+    progress(0.85, "Making each district's latest weather forecast")
+    parts = {
+        results.WEIGHTS_FILE: safetensors.numpy.save(dict(model.weights_)),
+        "errors": errors,
+        "briers": briers,
+        **_latest_forecasts(permit, model.weights_),
+    }
+    facts = {
+        "records_sha256": records.manifest["sha256"],
+        "parameters": asdict(model),
+        "seed": model.seed,
+        "device": model.device_,
+        "test_years": [FIRST_TEST_YEAR, last_year],
+        "versions": {library: version(library) for library in ("numpy", "torch", "scikit-learn")},
+    }
+    return publish(permit, results.MODEL, parts, facts)
+
+
+def _latest_forecasts(permit: Permit, weights: Weights) -> dict[str, pd.DataFrame]:
+    days, weeks = [], []
+    for district_id in district_table().index.sort_values():
+        district = DistrictWeather(permit.workspace, district_id)
+        if district.last_observed is not None:
+            forecast = district.forecast(district.last_observed, weights)
+            days.append(forecast.days.assign(district_id=district_id))
+            weeks.append(forecast.weeks.assign(district_id=district_id))
+    return {"latest_days": pd.concat(days), "latest_weeks": pd.concat(weeks)}

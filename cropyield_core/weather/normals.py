@@ -1,0 +1,107 @@
+"""What is usual on each day of the year, and how much it varies."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from cropyield_core.arrays import Floats
+from cropyield_core.records.weather_variables import FORECAST_VARIABLES
+
+DAYS = 365
+MAX_YEARS = 30
+TMEAN, TMAX, TMIN, HUMIDITY, RAIN = range(5)
+_SMOOTHING_DAYS = 8
+# Added in quadrature, so that a drizzle in a dry month is not a huge anomaly.
+_LEAST_SPREAD = np.array([0.3, 0.3, 0.3, 1.5, 3.0])
+_MONTH_OF_DAY = pd.date_range("2001-01-01", periods=DAYS).month.to_numpy() - 1
+
+
+def day_numbers(dates: pd.DatetimeIndex) -> np.ndarray:
+    """0 to 364. A leap day shares the number of 28 February."""
+    day = dates.day_of_year.to_numpy() - 1
+    return day - (dates.is_leap_year & (day > 58))
+
+
+def seasonal_mean(values: Floats, days: np.ndarray, smoothing_days: float = _SMOOTHING_DAYS) -> Floats:
+    """Each column's mean by day of the year, smoothed round the year. NaN for a column that misses a season."""
+    apart = np.minimum(np.arange(DAYS), DAYS - np.arange(DAYS))
+    kernel = np.fft.rfft(np.exp(-0.5 * (apart / smoothing_days) ** 2))[:, None]
+
+    def smoothed_sum(terms: Floats) -> Floats:
+        sums = np.column_stack([np.bincount(days, column, DAYS) for column in terms.T])
+        return np.fft.irfft(np.fft.rfft(sums, axis=0) * kernel, DAYS, axis=0)
+
+    weight = smoothed_sum(np.isfinite(values).astype(float))
+    return smoothed_sum(np.nan_to_num(values)) / np.where(weight.min(axis=0) > smoothing_days / 2, weight, np.nan)
+
+
+@dataclass(frozen=True)
+class Normals:
+    """A row a day of the year and a column a forecast variable, NaN where it is not known."""
+
+    mean: Floats
+    spread: Floats
+    steadiness: Floats
+    """One column: the mean log of a week's rain less the log of its mean. Low where rain comes in rare bursts."""
+    years: Floats
+    """How many years stand behind each variable."""
+
+    @classmethod
+    def fit(cls, daily: pd.DataFrame) -> Self:
+        daily = daily.tail(MAX_YEARS * DAYS)
+        values, days = daily.reindex(columns=FORECAST_VARIABLES).to_numpy(float), day_numbers(daily.index)
+        mean = seasonal_mean(values, days)
+        mean[:, RAIN] = np.maximum(mean[:, RAIN], 0)
+        variance = np.maximum(seasonal_mean((values - mean[days]) ** 2, days, 2 * _SMOOTHING_DAYS), 0)
+        weeks_mm = pd.DataFrame(values[:, RAIN]).rolling(7, center=True).sum().to_numpy()
+        steadiness = seasonal_mean(np.log1p(np.maximum(weeks_mm, 0)), days) - np.log1p(7 * mean[:, [RAIN]])
+        return cls(mean, np.sqrt(variance + _LEAST_SPREAD**2), steadiness, np.isfinite(values).sum(axis=0) / DAYS)
+
+    @classmethod
+    def from_months(cls, months: pd.DataFrame) -> Self:
+        """From a district's rows of the normals table: a smooth curve that keeps each month's mean."""
+
+        def daily(column: str) -> Floats:
+            by_month = months.pivot(index="month", columns="variable", values=column)[FORECAST_VARIABLES]
+            return _MONTHS_TO_DAYS @ by_month.to_numpy()
+
+        mean = daily("mean")
+        mean[:, HUMIDITY:] = np.clip(mean[:, HUMIDITY:], 0, [100, np.inf])
+        spread = np.maximum(daily("spread"), _LEAST_SPREAD)
+        return cls(mean, spread, np.full((DAYS, 1), np.nan), np.full(len(FORECAST_VARIABLES), MAX_YEARS))
+
+    def by_month(self) -> pd.DataFrame:
+        """variable, month, mean and spread. Rain is in mm a day."""
+        tables = {
+            name: pd.DataFrame(values, columns=FORECAST_VARIABLES).groupby(_MONTH_OF_DAY + 1).mean().unstack()
+            for name, values in (("mean", self.mean), ("spread", self.spread))
+        }
+        return pd.DataFrame(tables).rename_axis(["variable", "month"]).dropna().reset_index()
+
+    @property
+    def known(self) -> np.ndarray:
+        return np.isfinite(self.mean[0])
+
+    def filled_from(self, other: Self) -> Self:
+        pairs = ((self.mean, other.mean), (self.spread, other.spread), (self.years, other.years))
+        mean, spread, years = (np.where(self.known, own, borrowed) for own, borrowed in pairs)
+        return type(self)(mean, spread, self.steadiness, years)
+
+
+def _months_to_days() -> Floats:
+    in_month = np.eye(12)[_MONTH_OF_DAY]
+    averaging = (in_month / in_month.sum(axis=0)).T
+    middles = averaging @ np.arange(DAYS)
+    hats = np.column_stack([np.interp(np.arange(DAYS), middles, unit, period=DAYS) for unit in np.eye(12)])
+    return hats @ np.linalg.inv(averaging @ hats)
+
+
+_MONTHS_TO_DAYS = _months_to_days()
+
+
+def with_mean_temperature(daily: pd.DataFrame) -> pd.DataFrame:
+    """Every forecast variable as a column. A series with no mean takes the midpoint of its extremes."""
+    daily = daily.reindex(columns=FORECAST_VARIABLES).astype(float)
+    return daily if daily.tmean_c.notna().any() else daily.assign(tmean_c=(daily.tmax_c + daily.tmin_c) / 2)

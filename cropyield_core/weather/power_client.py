@@ -1,0 +1,82 @@
+"""One request to NASA POWER's daily point service, with time-outs and back-off."""
+
+import datetime
+import os
+import re
+import time
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+import pandas as pd
+import requests
+
+from cropyield_core.errors import CropyieldError
+from cropyield_core.records.weather_reader import read_weather_text
+
+URL_VARIABLE = "CROPYIELD_POWER_URL"
+_URL = "https://power.larc.nasa.gov/api/temporal/daily/point"
+_PARAMETERS = "T2M,T2M_MAX,T2M_MIN,RH2M,PRECTOTCORR"
+TIMEOUT_S = (10, 90)
+WAITS_S = (1, 4, 15, 45)
+MAX_WAIT_S = 120
+
+
+@dataclass(frozen=True, order=True)
+class Cell:
+    """The centre of a cell of POWER's grid, which is 0.5° by 0.625°."""
+
+    latitude: float
+    longitude: float
+
+    @classmethod
+    def around(cls, latitude: float, longitude: float) -> "Cell":
+        return cls(round(latitude / 0.5) * 0.5, round(longitude / 0.625) * 0.625)
+
+
+class _TryAgain(Exception):
+    def __init__(self, problem: str, asked_wait_s: float = 0) -> None:
+        super().__init__(problem)
+        self.asked_wait_s = asked_wait_s
+
+
+def request_days(session: requests.Session, cell: Cell, start: datetime.date, end: datetime.date) -> pd.DataFrame:
+    query = {
+        "parameters": _PARAMETERS,
+        "community": "AG",
+        "latitude": str(cell.latitude),
+        "longitude": str(cell.longitude),
+        "start": f"{start:%Y%m%d}",
+        "end": f"{end:%Y%m%d}",
+        "format": "CSV",
+        "time-standard": "LST",
+    }
+    waits_s = list(WAITS_S)
+    while True:
+        try:
+            return _attempt(session, query)
+        except _TryAgain as failure:
+            if not waits_s:
+                raise CropyieldError(f"{failure} What was fetched is kept: try again later to go on.") from failure
+            time.sleep(min(max(waits_s.pop(0), failure.asked_wait_s), MAX_WAIT_S))
+
+
+def _attempt(session: requests.Session, query: dict[str, str]) -> pd.DataFrame:
+    url = os.environ.get(URL_VARIABLE) or _URL
+    try:
+        reply = session.get(url, params=query, timeout=TIMEOUT_S)
+    except requests.RequestException as error:
+        raise _TryAgain(f"No whole reply came from {urlsplit(url).hostname}. Is this computer offline?") from error
+    if reply.status_code == 429 or reply.status_code >= 500:
+        wait = reply.headers.get("Retry-After", "")
+        raise _TryAgain(f"NASA POWER is busy (status {reply.status_code}).", int(wait) if wait.isdecimal() else 0)
+    if not reply.ok:
+        raise CropyieldError(f"NASA POWER refused the request (status {reply.status_code}): {reply.text[:300]}")
+    try:
+        daily = read_weather_text(reply.text)
+    except CropyieldError as error:
+        raise _TryAgain(f"NASA POWER's reply could not be read. {error}") from error
+    # The header gives the last day sent. A reply cut anywhere lacks that day, or its line ending.
+    last_day = re.search(r"through (\d\d/\d\d/\d{4})", reply.text)
+    if not (last_day and f"{daily.index[-1]:%m/%d/%Y}" == last_day[1] and reply.text.endswith("\n")):
+        raise _TryAgain("NASA POWER's reply was cut short.")
+    return daily

@@ -1,0 +1,17 @@
+"""Where published weather results are. A workspace's own replace the shipped ones whole."""
+
+from cropyield_core.bundled import DATA
+from cropyield_core.publication import Publication, current_publication
+from cropyield_core.workspace import Workspace
+
+MODEL, CLIMATE = "results/weather", "results/climate"
+WEIGHTS_FILE = "sg.safetensors"
+SHIPPED_MODEL, SHIPPED_CLIMATE = Publication(DATA / MODEL), Publication(DATA / CLIMATE)
+
+
+def model_results(workspace: Workspace) -> Publication:
+    return current_publication(workspace, MODEL) or SHIPPED_MODEL
+
+
+def own_climate(workspace: Workspace) -> Publication | None:
+    return current_publication(workspace, CLIMATE)

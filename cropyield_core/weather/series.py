@@ -1,0 +1,59 @@
+"""The daily series that the catalogue's weather holds for a district."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from cropyield_core.places.districts import district_table
+from cropyield_core.places.geometry import nearest
+from cropyield_core.publication import Publication
+from cropyield_core.records.grid_reader import cell_centres
+from cropyield_core.weather.sg.examples import Place
+
+GRID = "IMD's temperature grid"
+GRID_REACH_KM = 120
+"""A cell is about 110 km wide. One further off than this is not the district's own."""
+_TRAINING_CELL_EVERY = 25
+
+
+@dataclass(frozen=True)
+class CatalogueWeather:
+    records: Publication
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        """By district: the nearest `cell` of the grid that is nearly complete, and its distance in `km`."""
+        days = self.records.table("grid_cells").set_index("cell").days
+        cells, km = nearest(cell_centres(days.index[days > 0.95 * days.max()]), 1)
+        return pd.DataFrame({"cell": cells[0], "km": km[0]})
+
+    def grid(self, cell: int) -> pd.DataFrame:
+        return _by_day(self.records.table("grid", cell=cell).drop(columns="cell"))
+
+    def place_series(self, district_id: int | None = None) -> dict[tuple[int, str], pd.DataFrame]:
+        """By district and publisher."""
+        rows = self.records.table("places", None, **({} if district_id is None else {"district_id": district_id}))
+        keys = ["district_id", "publisher"]
+        return {key: _by_day(same.drop(columns=keys)) for key, same in rows.groupby(keys)}
+
+    def series(self, district_id: int) -> dict[str, pd.DataFrame]:
+        """By source, the best first."""
+        found = {publisher: daily for (_, publisher), daily in self.place_series(district_id).items()}
+        cell = self.cells.loc[district_id]
+        return found | ({GRID: self.grid(int(cell.cell))} if cell.km <= GRID_REACH_KM else {})
+
+    def places(self) -> list[Place]:
+        """What SG learns from: the catalogue's places, and a spread of grid cells, which are noisier."""
+        series = [(district_id, name, daily) for (district_id, name), daily in self.place_series().items()]
+        spread = self.cells[self.cells.km <= GRID_REACH_KM].iloc[::_TRAINING_CELL_EVERY].drop_duplicates("cell")
+        series += [(district_id, GRID, self.grid(cell)) for district_id, cell in spread.cell.items()]
+        about = district_table()
+        return [
+            Place(f"{about.district[key]} ({name})", about.state[key], about.terrain[key], name == GRID, daily)
+            for key, name, daily in series
+        ]
+
+
+def _by_day(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.set_index("date").dropna(axis="columns", how="all").astype(float).asfreq("D")

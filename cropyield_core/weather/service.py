@@ -1,0 +1,104 @@
+"""Forecasts for a district or a user's file, from published weights. Nothing here trains."""
+
+import datetime
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import pandas as pd
+import safetensors.numpy
+
+from cropyield_core.errors import CropyieldError
+from cropyield_core.places.districts import district_table
+from cropyield_core.publication import Publication
+from cropyield_core.records.weather_reader import read_weather_file
+from cropyield_core.records.weather_store import stored_weather
+from cropyield_core.weather import live
+from cropyield_core.weather.forecast import WeatherForecast, make_forecast
+from cropyield_core.weather.normals import Normals, with_mean_temperature
+from cropyield_core.weather.results import SHIPPED_CLIMATE, WEIGHTS_FILE, model_results, own_climate
+from cropyield_core.weather.series import CatalogueWeather
+from cropyield_core.weather.sg.inputs import MAX_GAP_DAYS, MIN_DAYS_IN_WINDOW, WINDOW_DAYS
+from cropyield_core.weather.sg.members import Weights
+from cropyield_core.workspace import Workspace
+
+_catalogue_weather = lru_cache(maxsize=2)(CatalogueWeather)
+
+
+@lru_cache(maxsize=2)
+def load_weights(model: Publication) -> Weights:
+    return safetensors.numpy.load(model.file(WEIGHTS_FILE))
+
+
+def today() -> pd.Timestamp:
+    return pd.Timestamp(datetime.date.today())
+
+
+@dataclass(frozen=True)
+class DistrictWeather:
+    workspace: Workspace
+    district_id: int
+
+    @cached_property
+    def series(self) -> dict[str, pd.DataFrame]:
+        """By source, the best first. Empty until something has been downloaded."""
+        fetched = live.stored_days(self.workspace, *live.cells_of([self.district_id]))
+        records = stored_weather(self.workspace)
+        found = _catalogue_weather(records).series(self.district_id) if records else {}
+        return found if fetched is None else {live.SOURCE: fetched} | found
+
+    @cached_property
+    def normals(self) -> pd.DataFrame:
+        return (own_climate(self.workspace) or SHIPPED_CLIMATE).table("normals", district_id=self.district_id)
+
+    @property
+    def last_observed(self) -> pd.Timestamp | None:
+        return max((daily.last_valid_index() for daily in self.series.values()), default=None)
+
+    def forecast(self, issued: pd.Timestamp, weights: Weights | None = None) -> WeatherForecast:
+        """Only the normals, where observations are stale."""
+        weights = weights or load_weights(model_results(self.workspace))
+        return make_forecast(weights, self.series, issued, district_table().terrain[self.district_id], self.normals)
+
+    def latest(self) -> WeatherForecast | None:
+        """The last forecast that could be made: from the records here, or else the published one."""
+        if self.last_observed is not None:
+            return self.forecast(self.last_observed)
+        model = model_results(self.workspace)
+        days, weeks = (model.table(name, district_id=self.district_id) for name in ("latest_days", "latest_weeks"))
+        if days.empty:
+            return None
+        return WeatherForecast(days.observed_to.max(), *(rows.drop(columns="district_id") for rows in (days, weeks)))
+
+    def outcome(self, forecast: WeatherForecast) -> pd.Series:
+        """What the forecast's own sources then observed, for each of its rows."""
+        observed = pd.Series(float("nan"), forecast.days.index)
+        for (source, variable), rows in forecast.days.groupby(["source", "variable"]):
+            if source in self.series:
+                observed[rows.index] = rows.date.map(with_mean_temperature(self.series[source])[variable])
+        return observed
+
+
+def file_forecast(
+    workspace: Workspace, path: Path, issued: pd.Timestamp | None, district_id: int | None
+) -> WeatherForecast:
+    """By default from the file's last day. A district lends its normals where the file is too short for its own."""
+    daily = read_weather_file(path)
+    issued = issued or daily.last_valid_index()
+    weights = load_weights(model_results(workspace))
+    if district_id is None:
+        if not Normals.fit(daily.loc[:issued]).known.any():
+            raise CropyieldError(
+                f"{path.name} does not cover every time of year up to {issued:%Y-%m-%d}, so its normals are not known. "
+                "Give a year or more of days, or add --district to borrow a district's normals."
+            )
+        forecast = make_forecast(weights, {path.name: daily}, issued)
+    else:
+        normals = DistrictWeather(workspace, district_id).normals
+        forecast = make_forecast(weights, {path.name: daily}, issued, district_table().terrain[district_id], normals)
+    if not forecast.is_forecast:
+        raise CropyieldError(
+            f"{path.name} is too thin just before {issued:%Y-%m-%d}. A forecast needs {MIN_DAYS_IN_WINDOW} of the "
+            f"last {WINDOW_DAYS} days, and one of the last {MAX_GAP_DAYS}. Its last day is {daily.index[-1]:%Y-%m-%d}."
+        )
+    return forecast

@@ -1,0 +1,88 @@
+"""From SG's anomalies to 30 days of physical values with 80% ranges."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cropyield_core.arrays import Floats
+from cropyield_core.records.weather_variables import FORECAST_VARIABLES, VARIABLES
+from cropyield_core.weather.normals import TMAX, TMEAN, TMIN
+from cropyield_core.weather.sg.inputs import FORECAST_DAYS, NORMALS_DOUBT, ROUGHNESS, Inputs
+from cropyield_core.weather.sg.members import Weights, by_lead, gru_outputs, svr_outputs
+
+_LOWEST, _HIGHEST = np.array([(VARIABLES[name].lowest, VARIABLES[name].highest) for name in FORECAST_VARIABLES]).T
+NORMAL_90TH_PERCENTILE = 1.2816
+
+
+@dataclass(frozen=True)
+class Days:
+    """Forecast by day by variable. A variable that is not `informed` holds its normals.
+
+    Rain's own range is not here: it is too skewed, and comes from `chances.py`.
+    """
+
+    value: Floats
+    low: Floats
+    high: Floats
+    normal: Floats
+    spread: Floats
+    steadiness: Floats
+    gru: Floats
+    svr: Floats
+    informed: np.ndarray
+
+
+def member_anomalies(weights: Weights, inputs: Inputs) -> tuple[Floats, Floats]:
+    summary = inputs.summary()
+    return by_lead(gru_outputs(weights, inputs.sequence(), summary)), by_lead(svr_outputs(weights, summary))
+
+
+def error_size_features(inputs: Inputs) -> Floats:
+    """Example by variable by feature: a noisy series and a short record both make for larger errors."""
+    context = np.nan_to_num(inputs.context)
+    stale = np.isnan(inputs.window[:, -1])
+    return np.stack([np.ones_like(stale), context[:, ROUGHNESS], context[:, NORMALS_DOUBT], stale], axis=2)
+
+
+def error_sizes(weights: Weights, inputs: Inputs) -> Floats:
+    return np.maximum(np.einsum("nvf,lvf->nlv", error_size_features(inputs), weights["range.size"]), 0.1)
+
+
+def forecast_days(weights: Weights, inputs: Inputs, gap_days: int = 0) -> Days:
+    """The 30 days that begin `gap_days` after the day after the last observation."""
+    informed = inputs.informed
+    gru, svr = (np.where(informed[:, None], member, 0) for member in member_anomalies(weights, inputs))
+    anomaly, size = (gru + svr) / 2, error_sizes(weights, inputs)
+    below = np.where(informed[:, None], size * weights["range.below"], -NORMAL_90TH_PERCENTILE)
+    above = np.where(informed[:, None], size * weights["range.above"], NORMAL_90TH_PERCENTILE)
+    shown = slice(gap_days, gap_days + FORECAST_DAYS)
+
+    def in_units(anomalies: Floats) -> Floats:
+        return physical((inputs.normal + inputs.spread * anomalies)[:, shown])
+
+    return Days(
+        value=in_units(anomaly),
+        low=in_units(anomaly + below),
+        high=in_units(anomaly + above),
+        normal=in_units(0 * anomaly),
+        spread=inputs.spread[:, shown],
+        steadiness=inputs.steadiness[:, shown, 0],
+        gru=in_units(gru),
+        svr=in_units(svr),
+        informed=informed,
+    )
+
+
+def normal_days(days: Days) -> Days:
+    """The same days, knowing only their normals."""
+    low, high = (physical(days.normal + sign * NORMAL_90TH_PERCENTILE * days.spread) for sign in (-1, 1))
+    blind = np.zeros_like(days.informed)
+    return replace(days, value=days.normal, low=low, high=high, gru=days.normal, svr=days.normal, informed=blind)
+
+
+def physical(values: Floats) -> Floats:
+    values = np.clip(values, _LOWEST, _HIGHEST)
+    mean = values[..., TMEAN]
+    values[..., TMAX] = np.where(values[..., TMAX] < mean, mean, values[..., TMAX])
+    values[..., TMIN] = np.where(values[..., TMIN] > mean, mean, values[..., TMIN])
+    return values

@@ -1,0 +1,36 @@
+"""The box that finds a district by any part of its name, new or old."""
+
+from functools import cache
+
+import streamlit as st
+
+from cropyield_core.places.districts import district_table
+
+_KEY = "district"
+
+
+def pick_district(label: str, state: str | None = None) -> int | None:
+    labels = _labels(state)
+    return st.selectbox(
+        label,
+        labels,
+        None,
+        labels.__getitem__,
+        key=_KEY,
+        bind="query-params",
+        placeholder="Type a name, new or old",
+        filter_mode="contains",
+    )
+
+
+def open_district(district_id: int) -> None:
+    st.session_state[_KEY] = district_id
+
+
+@cache
+def _labels(state: str | None) -> dict[int, str]:
+    return {
+        row.Index: f"{row.district}{f' ({row.former_name})' if row.former_name else ''}, {row.state}"
+        for row in district_table().itertuples()
+        if state in (None, row.state)
+    }

@@ -1,0 +1,82 @@
+"""The weather page's charts."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from cropyield_core.records.weather_variables import VARIABLES
+from cropyield_core.weather.forecast import FORECAST
+from cropyield_core.weather.sg.daily import NORMAL_90TH_PERCENTILE
+from cropyield_core.weather.skill import error_ratios
+from dashboard.charts import add_band, styled
+
+_COLOURS = {"tmax_c": "201,90,30", "tmin_c": "34,94,168", "rh_pct": "31,107,74", "rain_mm": "34,94,168"}
+_NORMAL_BAND, _NORMAL_LINE, _HAPPENED = "rgba(120,120,110,0.16)", "#8a8f89", "#1e2a24"
+
+
+def daily_figure(days: pd.DataFrame, variables: list[str], with_members: bool) -> go.Figure:
+    """Each variable's range over its normal band. An `observed` column is drawn as dots."""
+    figure = go.Figure()
+    for variable in variables:
+        rows, colour = days[days.variable == variable], _COLOURS[variable]
+        name = VARIABLES[variable].name.removesuffix(" temperature")
+        usual = NORMAL_90TH_PERCENTILE * rows.usual_spread
+        top = (rows.normal + usual).clip(upper=VARIABLES[variable].highest)
+        add_band(figure, rows.date, rows.normal - usual, top, "Usual range", _NORMAL_BAND)
+        if (rows.basis == FORECAST).any():
+            add_band(figure, rows.date, rows.low, rows.high, "80% range", f"rgba({colour},0.2)")
+            for member, dash in (("gru", "dash"), ("svr", "dot")) if with_members else ():
+                line = {"color": f"rgb({colour})", "dash": dash, "width": 1}
+                figure.add_scatter(x=rows.date, y=rows[member], name=member.upper(), line=line)
+        else:
+            name = f"Normal {name.lower()}"
+        figure.add_scatter(x=rows.date, y=rows.value, name=name, line={"color": f"rgb({colour})", "width": 2.5})
+        _add_outcome(figure, rows.date, rows.get("observed"))
+    figure.update_xaxes(tickformat="%-d %b", hoverformat="%-d %b %Y")
+    return styled(figure, VARIABLES[variables[0]].unit, height=340).update_yaxes(hoverformat=".1f")
+
+
+def weekly_rain_figure(weeks: pd.DataFrame, days: pd.DataFrame) -> go.Figure:
+    labels = [
+        f"{week.first_day.day} {week.first_day:%b} to<br>{week.last_day.day} {week.last_day:%b}"
+        for week in weeks.itertuples()
+    ]
+    span = {"array": weeks.rain_high_mm - weeks.rain_mm, "arrayminus": weeks.rain_mm - weeks.rain_low_mm}
+    figure = go.Figure()
+    if (weeks.rain_basis == FORECAST).any():
+        figure.add_bar(x=labels, y=weeks.rain_normal_mm, name="Normal", marker_color="#c9c9c0")
+        name = "Expected, with 80% range"
+    else:
+        name = "Normal, with usual range"
+    figure.add_bar(x=labels, y=weeks.rain_mm, name=name, marker_color=f"rgba({_COLOURS['rain_mm']},0.6)", error_y=span)
+    if "observed" in days:
+        rain = days[days.variable == "rain_mm"].set_index("date").observed
+        totals = [rain[week.first_day : week.last_day].sum(min_count=7) for week in weeks.itertuples()]
+        _add_outcome(figure, labels, pd.Series(totals, dtype=float))
+    return styled(figure, "mm in the week").update_yaxes(hoverformat=".0f", rangemode="tozero")
+
+
+def rain_chance_figure(days: pd.DataFrame) -> go.Figure:
+    rain = days[days.variable == "rain_mm"]
+    figure = go.Figure().add_scatter(x=rain.date, y=rain.rain_chance, name="Chance", line_color="#225ea8")
+    figure.update_xaxes(tickformat="%-d %b").update_yaxes(range=[0, 1], tickformat=".0%")
+    return styled(figure, "Chance of 2.5 mm or more").update_layout(showlegend=False)
+
+
+def skill_figure(errors: pd.DataFrame, variable: str) -> go.Figure:
+    errors = errors[errors.variable == variable]
+    leads = sorted(errors.lead.unique())
+    ratios = pd.concat([error_ratios(errors, lead, lead) for lead in leads])
+    figure = go.Figure()
+    figure.add_scatter(x=leads, y=ratios.sg, name="This forecast", line={"color": "#1f6b4a", "width": 3})
+    figure.add_scatter(x=leads, y=[1] * len(leads), name="Normals alone", line={"color": _NORMAL_LINE, "dash": "dash"})
+    figure.add_scatter(x=leads, y=ratios.persistence, name="Today carried on", line_color="#c9781e")
+    return (
+        styled(figure, "Error over the normals' error").update_xaxes(title="Days ahead").update_yaxes(hoverformat=".2f")
+    )
+
+
+def _add_outcome(figure: go.Figure, x: pd.Series | list[str], observed: pd.Series | None) -> None:
+    if observed is not None and observed.notna().any():
+        figure.add_scatter(
+            x=x, y=observed, name="What happened", mode="markers", marker={"color": _HAPPENED, "size": 6}
+        )
