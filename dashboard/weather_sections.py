@@ -8,6 +8,7 @@ import streamlit as st
 
 from cropyield_core.publication import Publication
 from cropyield_core.records.weather_variables import FORECAST_VARIABLES, VARIABLES
+from cropyield_core.weather import events
 from cropyield_core.weather.forecast import FORECAST, WeatherForecast
 from cropyield_core.weather.service import today
 from cropyield_core.weather.sg import chances
@@ -59,7 +60,7 @@ def show_week_cards(forecast: WeatherForecast) -> None:
             f"Chance of a rainy day: **{chance(week.rain_chance)}**",
         ]
         # Where next to no rain is normal, "below normal" would alarm for nothing.
-        if max(week.rain_normal_mm, week.rain_mm) >= chances.RAINY_DAY_MM:
+        if max(week.rain_normal_mm, week.rain_mm) >= events.RAINY_DAY_MM:
             lines += [
                 f"Rain about **{week.rain_mm:.0f} mm** ({week.rain_low_mm:.0f} to {week.rain_high_mm:.0f})",
                 f":gray[Drier than normal {chance(week.dry_chance)}, normal {chance(week.normal_chance)}, "
@@ -75,13 +76,13 @@ def show_risks(forecast: WeatherForecast, terrain: str) -> None:
     table = pd.DataFrame(risks).map(chance).set_axis([f"From {day.day} {day:%b}" for day in weeks.first_day])
     st.table(table.rename_axis("Week"), width="content")
     st.write(
-        f"Chance of a dry spell in these 30 days, meaning {chances.DRY_SPELL_DAYS} days in a row with no rainy day: "
+        f"Chance of a dry spell in these 30 days, meaning {events.DRY_SPELL_DAYS} days in a row with no rainy day: "
         f"**{chance(weeks.dry_spell_chance.iloc[0])}**."
     )
     st.caption(
-        f"By the India Meteorological Department's (IMD) thresholds: a rainy day has {chances.RAINY_DAY_MM} mm "
-        f"and heavy rain {chances.HEAVY_RAIN_MM} mm. A heat-wave day here reaches {chances.HEAT_FROM_C[terrain]} °C "
-        f"and {chances.HEAT_ABOVE_NORMAL_C}° above normal, or {chances.HEAT_ANYWHERE_C} °C. "
+        f"By the India Meteorological Department's (IMD) thresholds: a rainy day has {events.RAINY_DAY_MM} mm "
+        f"and heavy rain {events.HEAVY_RAIN_MM} mm. A heat-wave day here reaches {events.HEAT_FROM_C[terrain]} °C "
+        f"and {events.HEAT_ABOVE_NORMAL_C}° above normal, or {events.HEAT_ANYWHERE_C} °C. "
         "This cannot foresee a storm or a cyclone: follow IMD's warnings."
     )
 

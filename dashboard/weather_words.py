@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from cropyield_core.weather.sg.chances import RAINY_DAY_MM
+from cropyield_core.weather.events import RAINY_DAY_MM
 
 _NOTICEABLE_C = 1
 _NOTICEABLE_RAIN_SHARE = 0.25

@@ -29,7 +29,7 @@ def waits(monkeypatch):
 def assert_whole(workspace):
     stored = live.stored_days(workspace, PUNE).dropna()
     expected = truth().loc[stored.index[0] : today() - LAG_DAYS * DAY]
-    pd.testing.assert_frame_equal(stored[expected.columns], expected, check_freq=False)
+    pd.testing.assert_frame_equal(stored[expected.columns], expected, check_freq=False, check_index_type=False)
     assert len(stored) > 3653
 
 

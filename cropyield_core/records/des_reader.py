@@ -22,7 +22,8 @@ COLUMNS = {
 def read_des_table(path: Path) -> pd.DataFrame:
     """The cells as text, without padding, each row with its line in the file.
 
-    It reads the catalogue's pinned file, so another layout is refused. The file's own yield column is ignored: it shows 0 where production is missing.
+    It reads the catalogue's pinned file, so another layout is refused.
+    The file's own yield column is ignored: it shows 0 where production is missing.
     """
     try:
         cells = pd.read_csv(path, header=None, dtype=str, keep_default_na=False, skip_blank_lines=False)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cropyield_core.records.weather_variables import FORECAST_VARIABLES
+from cropyield_core.weather.events import RAINY_DAY_MM
 from cropyield_core.weather.normals import RAIN, Normals, with_mean_temperature
 from cropyield_core.weather.sg import chances
 from cropyield_core.weather.sg.daily import Days, forecast_days
@@ -95,7 +96,7 @@ def _day_table(weights: Weights, days: Days, issued: pd.Timestamp) -> pd.DataFra
     columns["high"][:, RAIN] = np.maximum(high_mm, columns["value"][:, RAIN])
     is_rain = np.arange(len(FORECAST_VARIABLES)) == RAIN
     columns["usual_spread"] = np.where(is_rain, np.nan, days.spread[0])
-    rain_chance = chances.DAY_RAIN.chance(weights, days, chances.RAINY_DAY_MM)[0]
+    rain_chance = chances.DAY_RAIN.chance(weights, days, RAINY_DAY_MM)[0]
     columns["rain_chance"] = np.where(is_rain, rain_chance[:, None], np.nan)
     dates = pd.date_range(issued + ONE_DAY, periods=FORECAST_DAYS, unit="s")
     cells = pd.MultiIndex.from_product([dates, FORECAST_VARIABLES], names=["date", "variable"])
@@ -114,8 +115,10 @@ def _week_table(weights: Weights, days: Days, issued: pd.Timestamp, terrain: str
             "rain_low_mm": np.minimum(low, value),
             "rain_high_mm": np.maximum(high, value),
             "rain_normal_mm": normal,
-            **{event: chance[0] for event, chance in chances.week_chances(weights, days, terrain).items()},
-            "dry_spell_chance": chances.DRY_RUN.chance(weights, days, chances.DRY_SPELL_DAYS).item(),
+            **{
+                event: np.broadcast_to(chance[0], chances.WEEKS)
+                for event, chance in chances.week_chances(weights, days, terrain).items()
+            },
         }
     ).round(2)
     table.insert(0, "first_day", starts)

@@ -8,10 +8,12 @@ import pandas as pd
 
 from cropyield_core.arrays import Floats
 from cropyield_core.records.weather_variables import FORECAST_VARIABLES
+from cropyield_core.weather.events import WEEK_EVENTS, days_from, dry_spell, week_events
 
 DAYS = 365
 MAX_YEARS = 30
 TMEAN, TMAX, TMIN, HUMIDITY, RAIN = range(5)
+DRY_SPELL, STEADINESS = len(WEEK_EVENTS), len(WEEK_EVENTS) + 1
 _SMOOTHING_DAYS = 8
 # Added in quadrature, so that a drizzle in a dry month is not a huge anomaly.
 _LEAST_SPREAD = np.array([0.3, 0.3, 0.3, 1.5, 3.0])
@@ -43,21 +45,28 @@ class Normals:
 
     mean: Floats
     spread: Floats
-    steadiness: Floats
-    """One column: the mean log of a week's rain less the log of its mean. Low where rain comes in rare bursts."""
+    rain_habits: Floats
+    """For the period that begins on each day: how often each of `WEEK_EVENTS` came, then `DRY_SPELL`, and then
+    `STEADINESS`, the mean log of a week's rain less the log of its mean, which is low where rain comes in bursts."""
     years: Floats
     """How many years stand behind each variable."""
 
     @classmethod
     def fit(cls, daily: pd.DataFrame) -> Self:
         daily = daily.tail(MAX_YEARS * DAYS)
+        if daily.empty:
+            daily = daily.reindex(pd.date_range("2001-01-01", periods=1))
         values, days = daily.reindex(columns=FORECAST_VARIABLES).to_numpy(float), day_numbers(daily.index)
         mean = seasonal_mean(values, days)
         mean[:, RAIN] = np.maximum(mean[:, RAIN], 0)
         variance = np.maximum(seasonal_mean((values - mean[days]) ** 2, days, 2 * _SMOOTHING_DAYS), 0)
-        weeks_mm = pd.DataFrame(values[:, RAIN]).rolling(7, center=True).sum().to_numpy()
-        steadiness = seasonal_mean(np.log1p(np.maximum(weeks_mm, 0)), days) - np.log1p(7 * mean[:, [RAIN]])
-        return cls(mean, np.sqrt(variance + _LEAST_SPREAD**2), steadiness, np.isfinite(values).sum(axis=0) / DAYS)
+        week_mm, normal_mm = days_from(values[:, RAIN], 7), days_from(mean[days, RAIN], 7)
+        steadiness = np.log1p(week_mm.sum(axis=1)) - np.log1p(normal_mm.sum(axis=1))
+        habits = np.column_stack(
+            [week_events(week_mm, normal_mm), dry_spell(days_from(values[:, RAIN], 30)), steadiness]
+        )
+        spread = np.sqrt(variance + _LEAST_SPREAD**2)
+        return cls(mean, spread, seasonal_mean(habits, days), np.isfinite(values).sum(axis=0) / DAYS)
 
     @classmethod
     def from_months(cls, months: pd.DataFrame) -> Self:
@@ -70,7 +79,7 @@ class Normals:
         mean = daily("mean")
         mean[:, HUMIDITY:] = np.clip(mean[:, HUMIDITY:], 0, [100, np.inf])
         spread = np.maximum(daily("spread"), _LEAST_SPREAD)
-        return cls(mean, spread, np.full((DAYS, 1), np.nan), np.full(len(FORECAST_VARIABLES), MAX_YEARS))
+        return cls(mean, spread, np.full((DAYS, STEADINESS + 1), np.nan), np.full(len(FORECAST_VARIABLES), MAX_YEARS))
 
     def by_month(self) -> pd.DataFrame:
         """variable, month, mean and spread. Rain is in mm a day."""
@@ -80,6 +89,12 @@ class Normals:
         }
         return pd.DataFrame(tables).rename_axis(["variable", "month"]).dropna().reset_index()
 
+    def wobble(self) -> Floats:
+        """How far the normals stand from a smoother curve. In a short record much of that is chance."""
+        days = np.arange(DAYS)
+        rough = self.mean - seasonal_mean(self.mean, days, 20)
+        return rough - seasonal_mean(rough, days, 20)
+
     @property
     def known(self) -> np.ndarray:
         return np.isfinite(self.mean[0])
@@ -87,7 +102,7 @@ class Normals:
     def filled_from(self, other: Self) -> Self:
         pairs = ((self.mean, other.mean), (self.spread, other.spread), (self.years, other.years))
         mean, spread, years = (np.where(self.known, own, borrowed) for own, borrowed in pairs)
-        return type(self)(mean, spread, self.steadiness, years)
+        return type(self)(mean, spread, self.rain_habits, years)
 
 
 def _months_to_days() -> Floats:

@@ -1,35 +1,22 @@
 """Chances of rain, heavy rain, dry spells and heat: logistic regressions on the normals and SG's forecast."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cropyield_core.arrays import Floats
-from cropyield_core.weather.normals import HUMIDITY, RAIN, TMAX, TMEAN
+from cropyield_core.weather import events
+from cropyield_core.weather.normals import DRY_SPELL, HUMIDITY, RAIN, STEADINESS, TMAX, TMEAN
 from cropyield_core.weather.sg.daily import Days
 from cropyield_core.weather.sg.members import Weights, sigmoid
 
-# India Meteorological Department's thresholds.
-RAINY_DAY_MM = 2.5
-HEAVY_RAIN_MM = 64.5
-DRY_BELOW, WET_FROM = 0.8, 1.2
-HEAT_FROM_C = {"plains": 40, "coast": 37, "hills": 30}
-HEAT_ABOVE_NORMAL_C = 4.5
-HEAT_ANYWHERE_C = 45
-DRY_SPELL_DAYS = 14
 WEEKS = 4
 
 
 def weekly(values: Floats) -> Floats:
     """Forecast by week by day, from forecast by day."""
     return values[:, : 7 * WEEKS].reshape(len(values), WEEKS, 7)
-
-
-def longest_dry_run(rain_mm: Floats) -> Floats:
-    day = np.arange(rain_mm.shape[-1])
-    last_rainy = np.maximum.accumulate(np.where(rain_mm >= RAINY_DAY_MM, day, -1), axis=-1)
-    return (day - last_rainy).max(axis=-1) + 0 * rain_mm.sum(axis=-1)
 
 
 @dataclass(frozen=True)
@@ -45,14 +32,25 @@ class RainAmount:
         """Forecast by period by: normal rain, then how the forecast departs from the normals."""
         normal, value = (np.log1p(self.periods(rows[..., RAIN]).sum(axis=2)) for rows in (days.normal, days.value))
         anomaly = np.nan_to_num((days.value - days.normal) / days.spread)
-        others = [self.periods(anomaly[..., variable]).mean(axis=2) for variable in (RAIN, HUMIDITY, TMEAN)]
-        others.append(self.periods(np.nan_to_num(days.steadiness)).mean(axis=2))
+        trusted = [anomaly[..., RAIN], *(anomaly[..., variable] * days.rain_trust for variable in (HUMIDITY, TMEAN))]
+        others = [self.periods(values).mean(axis=2) for values in trusted]
+        others.append(self.periods(np.nan_to_num(days.rain_habits[..., STEADINESS]))[..., 0])
         blind = np.broadcast_to(~days.informed[:, RAIN, None], normal.shape)
         departures = np.stack([value - normal, *others], axis=2) * ~blind[..., None]
         return np.concatenate([normal[..., None], departures, blind[..., None]], axis=2)
 
     def chance(self, weights: Weights, days: Days, threshold: Floats | float) -> Floats:
         return sigmoid(amount_features(self.drivers(days), threshold) @ weights[f"chance.{self.name}"])
+
+    def local_chance(self, weights: Weights, days: Days, threshold: Floats | float, frequency: Floats) -> Floats:
+        """Starts between the pooled chance and the place's own `frequency`, and moves as the forecast says."""
+        usual, forecast = (
+            np.clip(self.chance(weights, some, threshold), 1e-4, 1 - 1e-4)
+            for some in (replace(days, value=days.normal), days)
+        )
+        start = np.where(np.isnan(frequency), usual, (usual + np.clip(frequency, 0, 1)) / 2)
+        odds = start / (1 - start) * forecast / (1 - forecast) * (1 - usual) / usual
+        return odds / (1 + odds)
 
     def range(self, weights: Weights, days: Days) -> tuple[Floats, Floats]:
         """The amounts that are reached nine times in ten, and once in ten."""
@@ -75,12 +73,8 @@ _AMOUNTS_MM = np.geomspace(0.2, 1000, 120)
 DAY_RAIN = RainAmount("day_rain", lambda days: days[..., None], lambda mm: mm[..., 0], _AMOUNTS_MM[:100])
 WEEK_RAIN = RainAmount("week_rain", weekly, lambda mm: mm.sum(axis=-1), _AMOUNTS_MM)
 WETTEST_DAY = RainAmount("wettest_day", weekly, lambda mm: mm.max(axis=-1), _AMOUNTS_MM[25:90])
-DRY_RUN = RainAmount("dry_run", lambda days: days[:, None], longest_dry_run, np.arange(10.0, 19))
+DRY_RUN = RainAmount("dry_run", lambda days: days[:, None], events.longest_dry_run, np.arange(10.0, 19))
 RAIN_AMOUNTS = (DAY_RAIN, WEEK_RAIN, WETTEST_DAY, DRY_RUN)
-
-
-def heat_threshold_c(days: Days, terrain: str) -> Floats:
-    return np.clip(days.normal[..., TMAX] + HEAT_ABOVE_NORMAL_C, HEAT_FROM_C[terrain], HEAT_ANYWHERE_C)
 
 
 def heat_features(days: Days, threshold_c: Floats) -> Floats:
@@ -90,16 +84,27 @@ def heat_features(days: Days, threshold_c: Floats) -> Floats:
 
 
 def week_chances(weights: Weights, days: Days, terrain: str) -> dict[str, Floats]:
-    """Each is forecast by week."""
+    """Each is forecast by week, but for the dry spell, which has one column for the whole 30 days."""
     normal_mm = weekly(days.normal[..., RAIN]).sum(axis=2)
-    not_dry, wet = (WEEK_RAIN.chance(weights, days, share * normal_mm) for share in (DRY_BELOW, WET_FROM))
-    wet = np.minimum(wet, not_dry)
-    rain = WETTEST_DAY.chance(weights, days, RAINY_DAY_MM)
+    dry_seen, wet_seen, rain_seen, heavy_seen = np.moveaxis(weekly_frequencies(days), 2, 0)
+    not_dry = WEEK_RAIN.local_chance(weights, days, events.DRY_BELOW * normal_mm, 1 - dry_seen)
+    wet = np.minimum(WEEK_RAIN.local_chance(weights, days, events.WET_FROM * normal_mm, wet_seen), not_dry)
+    rain = WETTEST_DAY.local_chance(weights, days, events.RAINY_DAY_MM, rain_seen)
+    heavy = WETTEST_DAY.local_chance(weights, days, events.HEAVY_RAIN_MM, heavy_seen)
+    heat = heat_features(days, events.heat_threshold_c(days.normal[..., TMAX], terrain))
     return {
         "dry_chance": 1 - not_dry,
         "normal_chance": not_dry - wet,
         "wet_chance": wet,
         "rain_chance": rain,
-        "heavy_rain_chance": np.minimum(WETTEST_DAY.chance(weights, days, HEAVY_RAIN_MM), rain),
-        "heat_chance": sigmoid(heat_features(days, heat_threshold_c(days, terrain)) @ weights["chance.heat"]),
+        "heavy_rain_chance": np.minimum(heavy, rain),
+        "heat_chance": sigmoid(heat @ weights["chance.heat"]),
+        "dry_spell_chance": DRY_RUN.local_chance(
+            weights, days, events.DRY_SPELL_DAYS, days.rain_habits[:, :1, DRY_SPELL]
+        ),
     }
+
+
+def weekly_frequencies(days: Days) -> Floats:
+    """Forecast by week by `WEEK_EVENTS`: how often each came here at that time of year."""
+    return days.rain_habits[:, : 7 * WEEKS : 7, :DRY_SPELL]

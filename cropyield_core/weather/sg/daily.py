@@ -6,12 +6,14 @@ import numpy as np
 
 from cropyield_core.arrays import Floats
 from cropyield_core.records.weather_variables import FORECAST_VARIABLES, VARIABLES
-from cropyield_core.weather.normals import TMAX, TMEAN, TMIN
-from cropyield_core.weather.sg.inputs import FORECAST_DAYS, NORMALS_DOUBT, ROUGHNESS, Inputs
+from cropyield_core.weather.normals import RAIN, TMAX, TMEAN, TMIN
+from cropyield_core.weather.sg.inputs import FORECAST_DAYS, LEADS, NORMALS_DOUBT, ROUGHNESS, Inputs
 from cropyield_core.weather.sg.members import Weights, by_lead, gru_outputs, svr_outputs
 
 _LOWEST, _HIGHEST = np.array([(VARIABLES[name].lowest, VARIABLES[name].highest) for name in FORECAST_VARIABLES]).T
 NORMAL_90TH_PERCENTILE = 1.2816
+# Past the first week, rain forecasts did worse than the normals on 2021-2022, so they fade into them.
+_RAIN_TRUST = np.interp(np.arange(1, LEADS + 1), [3, 10], [1, 0])
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,9 @@ class Days:
     high: Floats
     normal: Floats
     spread: Floats
-    steadiness: Floats
+    rain_habits: Floats
+    rain_trust: Floats
+    """By day alone."""
     gru: Floats
     svr: Floats
     informed: np.ndarray
@@ -34,7 +38,10 @@ class Days:
 
 def member_anomalies(weights: Weights, inputs: Inputs) -> tuple[Floats, Floats]:
     summary = inputs.summary()
-    return by_lead(gru_outputs(weights, inputs.sequence(), summary)), by_lead(svr_outputs(weights, summary))
+    gru, svr = by_lead(gru_outputs(weights, inputs.sequence(), summary)), by_lead(svr_outputs(weights, summary))
+    for member in (gru, svr):
+        member[..., RAIN] *= _RAIN_TRUST
+    return gru, svr
 
 
 def error_size_features(inputs: Inputs) -> Floats:
@@ -66,7 +73,8 @@ def forecast_days(weights: Weights, inputs: Inputs, gap_days: int = 0) -> Days:
         high=in_units(anomaly + above),
         normal=in_units(0 * anomaly),
         spread=inputs.spread[:, shown],
-        steadiness=inputs.steadiness[:, shown, 0],
+        rain_habits=inputs.rain_habits[:, shown],
+        rain_trust=_RAIN_TRUST[shown],
         gru=in_units(gru),
         svr=in_units(svr),
         informed=informed,

@@ -11,9 +11,19 @@ from sklearn.model_selection import GroupKFold
 from cropyield_core.arrays import Floats
 from cropyield_core.progress import Progress, silent, stage
 from cropyield_core.records.weather_variables import FORECAST_VARIABLES
-from cropyield_core.weather.normals import DAYS, RAIN, TMAX, day_numbers, seasonal_mean, with_mean_temperature
+from cropyield_core.weather import events
+from cropyield_core.weather.normals import (
+    DAYS,
+    DRY_SPELL,
+    RAIN,
+    TMAX,
+    Normals,
+    day_numbers,
+    seasonal_mean,
+    with_mean_temperature,
+)
 from cropyield_core.weather.sg import chances
-from cropyield_core.weather.sg.daily import Days, forecast_days, normal_days, physical
+from cropyield_core.weather.sg.daily import Days, forecast_days, physical
 from cropyield_core.weather.sg.examples import Examples, Place, yearly_examples
 from cropyield_core.weather.sg.inputs import FORECAST_DAYS
 from cropyield_core.weather.sg.members import Weights, by_lead
@@ -78,45 +88,46 @@ def _errors(tested: Examples, days: Days, ridge: list[Ridge]) -> pd.DataFrame:
 
 
 def _briers(weights: Weights, tested: Examples, days: Days, place: Place, first_year: int) -> pd.DataFrame:
-    """Climatology is how often the event came at this place and time of year, before the test years."""
-    happened = _events(tested.observed, days, place.terrain)
+    """Climatology is how often the event had come at this place and time of year."""
+    observed = tested.observed[:, :FORECAST_DAYS]
+    threshold_c = events.heat_threshold_c(days.normal[..., TMAX], place.terrain)
+    happened = _by_event(
+        events.week_events(chances.weekly(observed[..., RAIN]), chances.weekly(days.normal[..., RAIN])),
+        heat=np.heaviside(chances.weekly(observed[..., TMAX] - threshold_c).max(axis=2), 1),
+        dry_spell=events.dry_spell(observed[:, None, :, RAIN]),
+    )
+    week_starts = (tested.inputs.last_day[:, None] + 1 + 7 * np.arange(chances.WEEKS)) % DAYS
+    climatology = _by_event(
+        chances.weekly_frequencies(days),
+        heat=_heat_frequency(place, first_year)[week_starts],
+        dry_spell=days.rain_habits[:, :1, DRY_SPELL],
+    )
     forecast = chances.week_chances(weights, days, place.terrain)
-    forecast["dry_spell_chance"] = chances.DRY_RUN.chance(weights, days, chances.DRY_SPELL_DAYS)
-
-    earlier = with_mean_temperature(place.daily)
-    earlier = earlier[earlier.index.year < max(first_year, earlier.index.year[0] + MIN_NORMAL_YEARS)]
-    past = np.lib.stride_tricks.sliding_window_view(earlier.to_numpy()[1:], FORECAST_DAYS, axis=0).transpose(0, 2, 1)
-    past_days = day_numbers(earlier.index)[: len(past)]
-    mean = seasonal_mean(earlier.to_numpy(), day_numbers(earlier.index))
-    usual = replace(normal_days(days), normal=mean[(past_days[:, None] + np.arange(1, FORECAST_DAYS + 1)) % DAYS])
-    rows = []
-    for event, before in _events(past, usual, place.terrain).items():
-        frequency = seasonal_mean(before, past_days)[tested.inputs.last_day]
-        scores = {
-            "sg_brier": _mean((forecast[event] - happened[event]) ** 2),
-            "climatology_brier": _mean((frequency - happened[event]) ** 2),
-        }
-        rows.append(pd.DataFrame(scores).assign(event=event, week=lambda table: table.index + 1))
+    rows = [
+        pd.DataFrame(
+            {
+                "sg_brier": _mean((forecast[event] - outcome) ** 2),
+                "climatology_brier": _mean((climatology[event] - outcome) ** 2),
+            }
+        ).assign(event=event, week=lambda table: table.index + 1)
+        for event, outcome in happened.items()
+    ]
     return pd.concat(rows).dropna()
 
 
-def _events(observed: Floats, days: Days, terrain: str) -> dict[str, Floats]:
-    """1, 0, or NaN where a day is missing."""
-    rain_mm = chances.weekly(observed[..., RAIN])
-    total_mm, normal_mm = rain_mm.sum(axis=2), chances.weekly(days.normal[..., RAIN]).sum(axis=2)
-    hottest = chances.weekly(observed[:, :FORECAST_DAYS, TMAX] - chances.heat_threshold_c(days, terrain)).max(axis=2)
-    dry = 1 - np.heaviside(total_mm - chances.DRY_BELOW * normal_mm, 1)
-    wet = np.heaviside(total_mm - chances.WET_FROM * normal_mm, 1)
-    dry_run = chances.longest_dry_run(observed[:, None, :FORECAST_DAYS, RAIN])
+def _by_event(week_events: Floats, **others: Floats) -> dict[str, Floats]:
+    named = dict(zip(events.WEEK_EVENTS, np.moveaxis(week_events, 2, 0), strict=True)) | others
     return {
-        "dry_chance": dry,
-        "normal_chance": 1 - dry - wet,
-        "wet_chance": wet,
-        "rain_chance": np.heaviside(rain_mm.max(axis=2) - chances.RAINY_DAY_MM, 1),
-        "heavy_rain_chance": np.heaviside(rain_mm.max(axis=2) - chances.HEAVY_RAIN_MM, 1),
-        "heat_chance": np.heaviside(hottest, 1),
-        "dry_spell_chance": np.heaviside(dry_run - chances.DRY_SPELL_DAYS, 1),
+        f"{event}_chance": values for event, values in (named | {"normal": 1 - named["dry"] - named["wet"]}).items()
     }
+
+
+def _heat_frequency(place: Place, first_year: int) -> Floats:
+    daily = with_mean_temperature(place.daily)
+    daily = daily[daily.index.year < max(first_year, daily.index.year[0] + MIN_NORMAL_YEARS)]
+    days = day_numbers(daily.index)
+    excess_c = daily.tmax_c.to_numpy() - events.heat_threshold_c(Normals.fit(daily).mean[days, TMAX], place.terrain)
+    return seasonal_mean(np.heaviside(events.days_from(excess_c, 7).max(axis=1, keepdims=True), 1), days)[:, 0]
 
 
 def _mean(values: Floats) -> Floats:

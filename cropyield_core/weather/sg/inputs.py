@@ -36,7 +36,7 @@ class Inputs:
     """As a day of the year."""
     normal: Floats
     spread: Floats
-    steadiness: Floats
+    rain_habits: Floats
     """These three are for each lead."""
 
     @classmethod
@@ -55,13 +55,19 @@ class Inputs:
             3 * (anomalies.diff().abs().rolling(DAYS, min_periods=1).mean().to_numpy()[ends] - 0.5),
             np.broadcast_to(1 / np.maximum(normals.years, 1), (len(ends), 5)),
             *(anomalies.rolling(span, min_periods=1).mean().to_numpy()[ends] for span in (90, DAYS)),
+            *(normals.wobble()[ahead[:, lead]] / spread[:, lead] * 3 for lead in (3, 18)),
             (normal[:, 0] - _LEVEL_CENTRE) / _LEVEL_SCALE,
             (normal[:, 15] - normal[:, 0]) / spread[:, 0],
             np.log(spread[:, 0] / _LEVEL_SCALE * 3),
             3 * np.log(spread[:, 15] / normals.spread[days[ends] - 7]),
         ]
         return cls(
-            window, np.clip(np.stack(context, axis=1), -4, 4), days[ends], normal, spread, normals.steadiness[ahead]
+            window,
+            np.clip(np.stack(context, axis=1), -4, 4),
+            days[ends],
+            normal,
+            spread,
+            normals.rain_habits[ahead].astype(np.float32),
         )
 
     @property
