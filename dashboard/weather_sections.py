@@ -23,7 +23,9 @@ def show_date_line(forecast: WeatherForecast) -> None:
     span = f"{day_label(forecast.days.date.min())} to {day_label(forecast.days.date.max())}"
     if not forecast.is_forecast:
         st.header(f"Usual weather, {span}", anchor=False)
-        st.info("**These are normals, not a forecast.** There are no observations from the week before these dates.")
+        st.info(
+            "**These are normals, not a forecast.** A forecast needs the last few days' weather, which is not here yet."
+        )
         return
     st.header(f"Forecast issued {day_label(forecast.issued)}", anchor=False)
     note = f"It covers {span}, from observations up to {day_label(forecast.observed_to)}."
@@ -61,10 +63,10 @@ def show_week_cards(forecast: WeatherForecast) -> None:
         ]
         # Where next to no rain is normal, "below normal" would alarm for nothing.
         if max(week.rain_normal_mm, week.rain_mm) >= events.RAINY_DAY_MM:
+            dry, wet = round(100 * week.dry_chance), round(100 * week.wet_chance)
             lines += [
                 f"Rain about **{week.rain_mm:.0f} mm** ({week.rain_low_mm:.0f} to {week.rain_high_mm:.0f})",
-                f":gray[Drier than normal {chance(week.dry_chance)}, normal {chance(week.normal_chance)}, "
-                f"wetter {chance(week.wet_chance)}]",
+                f":gray[Dry week {dry}%, normal {max(100 - dry - wet, 0)}%, wet {wet}%]",
             ]
         card.markdown("  \n".join(lines))
 
@@ -112,13 +114,13 @@ def show_skill(model: Publication) -> None:
     st.header("How far to trust a forecast", anchor=False)
     errors = _place_errors(model)
     first, later = (error_ratios(errors, *span).loc[EXTREMES].mean() for span in ((1, 3), (15, 30)))
-    rain = error_ratios(errors, 8, 30).sg["rain_mm"]
+    rain = error_ratios(errors, 1, 3).sg["rain_mm"]
     st.write(
         f"Tested from {model.manifest['test_years'][0]} on, at {errors.place.nunique()} places in states that the "
         "model had not seen. Against simply expecting normal weather, it cut temperature errors by "
         f"**{1 - first.sg:.0%}** in the first three days and **{1 - later.sg:.0%}** after two weeks. "
         f"Its 80% ranges held **{later.coverage:.0%}** of those later days. "
-        f"After the first week its rain error is **{rain:.0%}** of the normals' own, so expect the usual."
+        f"It cut rain errors by **{1 - rain:.0%}** in the first three days. Beyond a week, rain is just what is usual."
     )
     variable = st.selectbox("Measured for", FORECAST_VARIABLES, 1, lambda name: VARIABLES[name].name, width=260)
     show_chart(_skill_figure(model, variable))

@@ -47,7 +47,11 @@ class Handler(BaseHTTPRequestHandler):
         if fault == "silent":
             time.sleep(0.6)
             return
-        cut = {"mid_row": body[:-4], "at_a_row": body[: body.rindex(b"\n", 0, -200) + 1], "html": b"<html>Sorry</html>"}
+        cut = {
+            "mid_row": body[:-4],
+            "at_a_row": body[: body.rindex(b"\n", 0, -1000) + 1],
+            "html": b"<html>Sorry</html>",
+        }
         body = b'{"messages": ["No such parameter"]}' if fault == 422 else cut.get(fault, body)
         self.send_response(fault if isinstance(fault, int) else 200)
         self.send_header("Retry-After", "7")

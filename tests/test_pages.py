@@ -72,7 +72,7 @@ def test_observed_yields_without_records_offer_the_download():
 def test_an_old_weather_forecast_never_passes_for_todays():
     app = open_page("weather.py", district=resolve_district("Tamil Nadu", "Chennai"))
     assert "normals, not a forecast" in app.info[0].value
-    app.segmented_control[0].set_value("Last forecast made").run()
+    app.pills[0].set_value("Last forecast made").run()
     assert app.header[0].value == "Forecast issued 31 Dec 2024"
     assert "Not today's forecast" in app.warning[0].value
 

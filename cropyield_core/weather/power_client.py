@@ -19,6 +19,7 @@ _PARAMETERS = "T2M,T2M_MAX,T2M_MIN,RH2M,PRECTOTCORR"
 TIMEOUT_S = (10, 90)
 WAITS_S = (1, 4, 15, 45)
 MAX_WAIT_S = 120
+_LONGEST_LAG = pd.Timedelta(days=7)
 
 
 @dataclass(frozen=True, order=True)
@@ -75,8 +76,8 @@ def _attempt(session: requests.Session, query: dict[str, str]) -> pd.DataFrame:
         daily = read_weather_text(reply.text)
     except CropyieldError as error:
         raise _TryAgain(f"NASA POWER's reply could not be read. {error}") from error
-    # The header gives the last day sent. A reply cut anywhere lacks that day, or its line ending.
-    last_day = re.search(r"through (\d\d/\d\d/\d{4})", reply.text)
-    if not (last_day and f"{daily.index[-1]:%m/%d/%Y}" == last_day[1] and reply.text.endswith("\n")):
+    # A cut reply lacks its last line ending, or stops well before the last day that its header gives.
+    promised = re.search(r"through (\d\d/\d\d/\d{4})", reply.text)
+    if not (promised and daily.index[-1] >= pd.Timestamp(promised[1]) - _LONGEST_LAG and reply.text.endswith("\n")):
         raise _TryAgain("NASA POWER's reply was cut short.")
     return daily

@@ -32,7 +32,7 @@ place, district = district_table().loc[district_id], DistrictWeather(workspace, 
 forecast = district.forecast(today())
 with st.container(horizontal=True, vertical_alignment="center"):
     views = [COMING, REPLAY] if forecast.is_forecast else [COMING, LATEST, REPLAY]
-    view = st.segmented_control("View", views, default=COMING, required=True, label_visibility="collapsed", wrap=True)
+    view = st.pills("View", views, default=COMING, required=True, label_visibility="collapsed", wrap=True)
     job_button(
         "Get the latest weather", "update_weather", not forecast.is_forecast, district=place.district, state=place.state
     )
