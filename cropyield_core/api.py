@@ -151,7 +151,9 @@ def _narrowed(rows: pd.DataFrame, what: str, season: str | None, state: str | No
         state = state_index().resolve(state)
         rows, what = rows[rows.state == state], f"{what} in {state}"
         if rows.empty:
-            raise CropyieldError(f"There is no {what}: the state has no recent records of the crop to go on.")
+            raise CropyieldError(
+                f"There is no {what}: the state has no recent records of the crop, or has already recorded that year."
+            )
     if season is not None:
         season = SEASONS.resolve(season)
         seasons = [name for name in SEASON_NAMES if name in set(rows.season)]

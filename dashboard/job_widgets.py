@@ -25,15 +25,17 @@ def offer_download(why: str) -> None:
 
 
 def show_jobs(kind: str | None = None, with_success: bool = True) -> None:
-    """Those that are running, or else how the latest one ended."""
-    jobs = [job for job in list_jobs(Workspace.open()) if kind in (None, job.kind)]
-    running = [job for job in jobs if job.state == "running"]
-    for job in running:
-        _watch(job)
-    if jobs and not running and (with_success or jobs[0].state != "done"):
-        latest = jobs[0]
-        show = {"done": st.success, "failed": st.error}.get(latest.state, st.warning)
-        show(f"**{latest.title}**, started {latest.started.astimezone():%d %b %Y, %H:%M}. {literal(latest.message)}")
+    """Those that are running, and how the latest of each other kind ended."""
+    shown_kinds: set[str] = set()
+    for job in list_jobs(Workspace.open()):
+        if kind not in (None, job.kind):
+            continue
+        if job.state == "running":
+            _watch(job)
+        elif job.kind not in shown_kinds and (with_success or job.state != "done"):
+            show = {"done": st.success, "failed": st.error}.get(job.state, st.warning)
+            show(f"**{job.title}**, started {job.started.astimezone():%d %b %Y, %H:%M}. {literal(job.message)}")
+        shown_kinds.add(job.kind)
 
 
 @st.fragment(run_every=POLL_EVERY_S)

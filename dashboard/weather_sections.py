@@ -33,19 +33,11 @@ def show_date_line(forecast: WeatherForecast) -> None:
         st.warning(f"**Not today's forecast:** it is {counted((today() - forecast.issued).days, 'day')} old. {note}")
     else:
         st.write(note)
-    only_normal = [
-        VARIABLES[name].name.lower() for name in forecast.days.variable[forecast.days.basis != FORECAST].unique()
-    ]
-    if only_normal:
-        st.write(f"Not observed here, so **shown as normals**: {', '.join(only_normal)}.")
 
 
-def show_source_warning(forecast: WeatherForecast, terrain: str) -> None:
-    source = forecast.days.source[forecast.days.variable == "tmax_c"].iloc[0]
-    if "borrowed" in source:
-        st.warning(f"Temperatures here are only a rough guide. They come from {literal(source)}.")
-    elif terrain == "hills":
-        st.warning("Temperatures are for a wide area, and may be those of its valleys. High ground is much colder.")
+def show_caveats(forecast: WeatherForecast) -> None:
+    if forecast.caveats:
+        st.warning(literal(" ".join(forecast.caveats)))
 
 
 def show_week_cards(forecast: WeatherForecast) -> None:
@@ -71,8 +63,8 @@ def show_week_cards(forecast: WeatherForecast) -> None:
         card.markdown("  \n".join(lines))
 
 
-def show_risks(forecast: WeatherForecast, terrain: str) -> None:
-    weeks = forecast.weeks
+def show_risks(forecast: WeatherForecast) -> None:
+    weeks, terrain = forecast.weeks, forecast.terrain
     st.subheader("Chances of harmful weather", anchor=False)
     risks = {"Heat-wave day": weeks.heat_chance, "Heavy-rain day": weeks.heavy_rain_chance}
     table = pd.DataFrame(risks).map(chance).set_axis([f"From {day.day} {day:%b}" for day in weeks.first_day])
@@ -101,13 +93,14 @@ def show_charts(forecast: WeatherForecast, days: pd.DataFrame) -> None:
         with place:
             st.subheader(title, anchor=False)
             show_chart(figure)
-    sources = days.groupby("source", sort=False).variable.unique()
-    st.caption(
-        " ".join(
-            f"{', '.join(VARIABLES[name].name for name in names).capitalize()}: {literal(source)}."
-            for source, names in sources.items()
-        )
+    about = days.drop_duplicates("variable")
+    origins = (about.source.fillna("none recent") + "; normals: " + about.normals_from).map(literal)
+    names = (
+        about.variable.map(lambda variable: VARIABLES[variable].name.lower())
+        .groupby(origins, sort=False)
+        .agg(", ".join)
     )
+    st.caption("  \n".join(f"For {listed}, observations: {origin}." for origin, listed in names.items()))
 
 
 def show_skill(model: Publication) -> None:

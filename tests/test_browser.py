@@ -113,7 +113,7 @@ def test_a_build_started_on_the_data_page_outlives_the_server(page, built):
 def test_a_mirror_starts_a_build_unasked_and_its_failure_is_shown(page, workspace, tmp_path):
     with dashboard(workspace.root, CROPYIELD_MIRROR=str(tmp_path)) as url:
         page.goto(f"{url}/data")
-        expect(page.get_by_text("The mirror lacks")).to_be_visible()
+        expect(page.get_by_text("The mirror lacks").first).to_be_visible()
         page.get_by_role("button", name="Download and build").click()
         assert wait_until(lambda: [job.state for job in list_jobs(workspace)] == ["failed"] * 3)
 

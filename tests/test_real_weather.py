@@ -42,3 +42,8 @@ def test_a_district_with_no_series_of_its_own_is_forecast_from_the_grid(real):
     days = api.weather("Latur", as_of="2023-05-01", workspace=real).days
     assert set(days.variable[days.basis == "forecast"]) == {"tmean_c", "tmax_c", "tmin_c"}
     assert days.value[days.variable == "tmax_c"].between(33, 44).all()
+
+
+def test_stale_records_do_not_change_the_usual_weather(real):
+    with_records, without = (api.weather("Pune", as_of="2030-07-10", workspace=home) for home in (real, None))
+    pd.testing.assert_frame_equal(with_records.weeks, without.weeks, atol=0.011)

@@ -63,12 +63,26 @@ def test_a_hot_week_raises_the_forecast_and_the_chance_of_heat_and_then_fades():
     assert forecast(hot).weeks.heat_chance[0] > forecast(DAILY).weeks.heat_chance[0] + 0.1
 
 
-def test_a_short_lag_shifts_the_same_forecast_and_a_long_one_gives_normals():
+def test_a_short_lag_shifts_the_same_forecast_and_a_long_one_gives_none():
     known = DAILY.loc[:ISSUED]
     at_once, lagged, stale = (forecast(known, ISSUED + pd.Timedelta(days=lag)) for lag in (0, 3, 7))
     pd.testing.assert_frame_equal(by_variable(at_once).iloc[3:], by_variable(lagged).iloc[:-3])
     assert not stale.is_forecast
-    assert stale.days.value.equals(stale.days.normal)
+
+
+def test_borrowed_normals_move_to_the_files_level_and_never_overrule_its_forecast(tmp_path):
+    (DAILY[["tmax_c"]].tail(60) - 15).to_csv(tmp_path / "cold.csv")
+    result = api.weather("Latur", file=tmp_path / "cold.csv")
+    assert by_variable(result).tmax_c.mean() == pytest.approx(DAILY.tmax_c.tail(60).mean() - 15, abs=3)
+    assert (by_variable(result).tmean_c < by_variable(result).tmax_c).all()
+    assert "shown as normals: mean temperature" in result.caveats[0]
+
+
+def test_one_year_of_rain_is_not_taken_for_the_normal(tmp_path):
+    DAILY.tail(400).to_csv(tmp_path / "year.csv")
+    assert "very few years" in api.weather(file=tmp_path / "year.csv").caveats[0]
+    borrowed, usual = (api.weather("Latur", file=file, as_of="2024-12-31") for file in (tmp_path / "year.csv", None))
+    assert borrowed.weeks.rain_normal_mm.equals(usual.weeks.rain_normal_mm)
 
 
 def test_a_short_file_needs_a_districts_normals_and_a_stale_one_is_refused(tmp_path):
@@ -78,7 +92,7 @@ def test_a_short_file_needs_a_districts_normals_and_a_stale_one_is_refused(tmp_p
         api.weather(file=path)
     result = api.weather("Latur", file=path)
     assert (result.is_forecast, result.issued) == (True, DAILY.index[-1])
-    assert "with normals from IMD" in result.days.source[0]
+    assert result.days.loc[0, ["source", "normals_from"]].tolist() == ["short.csv", "IMD's temperature grid"]
     with pytest.raises(CropyieldError, match="Its last day is 2024-12-31"):
         api.weather("Latur", file=path, as_of="2025-03-01")
 

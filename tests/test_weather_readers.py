@@ -56,6 +56,16 @@ def test_hours_give_nine_variables_and_a_second_table_is_left_alone():
     assert daily.iloc[1].isna().all()
 
 
+def test_two_readings_a_day_give_a_mean_and_no_extremes():
+    rows = [f"2024-01-0{day} {time},{value}" for day in (1, 2) for time, value in (("08:30", 10), ("17:30", 20))]
+    assert read_weather_text("\n".join(["date,Temp. (oC)", *rows])).to_dict("list") == {"tmean_c": [15, 15]}
+
+
+def test_an_unfinished_day_is_not_an_observation():
+    daily = read_weather_text("date,Maximum Temp,T_min\n2024-01-01,30,20\n2024-01-02,21,21")
+    assert daily.count().tolist() == [1, 1]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

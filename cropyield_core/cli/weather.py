@@ -34,5 +34,7 @@ def weather(
     else:
         say(
             f"These are normals, not a forecast: there are no observations just before {forecast.issued:%Y-%m-%d}. "
-            "`cropyield data update-weather` gets them, and --latest shows the last forecast that could be made."
+            "`cropyield data update-weather` gets recent ones, and --latest shows the last forecast made."
         )
+    for caveat in forecast.caveats:
+        say(caveat)

@@ -6,6 +6,12 @@ from dataclasses import dataclass
 from cropyield_core.errors import CropyieldError
 from cropyield_core.names import name_key
 
+
+def _temperature_spellings(*kinds: str) -> str:
+    words = ("t", "t2m", "temp", "temperature", "temperature2m", "airtemp", "airtemperature")
+    return " ".join(f"{kind}{word} {word}{kind}" for kind in kinds for word in words)
+
+
 _SPELLINGS = {
     "date": "date datetime timestamp dates",
     "time": "time",
@@ -14,13 +20,13 @@ _SPELLINGS = {
     "day": "dy dd day",
     "day_of_year": "doy dayofyear",
     "hour": "hr hour",
-    "tmean_c": "tmean t2m temp temperature tavg meantemp avgtemp meantemperature temperature2m temperature2mmean",
-    "tmax_c": "tmax t2mmax tempmax maxtemp maxt maxtemperature maximumtemperature temperaturemax temperature2mmax",
-    "tmin_c": "tmin t2mmin tempmin mintemp mint mintemperature minimumtemperature temperaturemin temperature2mmin",
-    "rh_pct": "rh rh2m humidity relativehumidity relativehumidity2m relativehumidity2mmean",
-    "rain_mm": "prectotcorr prectot precip precipitation precipitationsum prcp",
+    "tmean_c": "t2m temp temperature temperature2m " + _temperature_spellings("mean", "avg", "average"),
+    "tmax_c": _temperature_spellings("max", "maximum", "high"),
+    "tmin_c": _temperature_spellings("min", "minimum", "low"),
+    "rh_pct": "rh rh2m humidity meanhumidity avghumidity relativehumidity relativehumidity2m relativehumidity2mmean",
+    "rain_mm": "prectotcorr prectot precip precipitation precipitationsum precipitationamount totalprecipitation prcp",
     # Open-Meteo gives rain beside precipitation, which includes it.
-    "rain_only": "rain rainfall rainsum",
+    "rain_only": "rain rainfall rainsum totalrain totalrainfall dailyrain dailyrainfall rf",
 }
 _ROLES = {spelling: role for role, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _SPLIT_UNIT = re.compile(
@@ -42,7 +48,7 @@ class Column:
     def conversion(self, variable: str) -> tuple[float, float]:
         """The factor and offset that give the variable's own unit, which is assumed where none is written."""
         units = {"": (1, 0), **_UNITS[variable[variable.rindex("_") :]]}
-        unit = re.sub(r"^deg(rees?)?|[^a-z]", "", self.unit.lower())
+        unit = re.sub(r"^deg(rees?)?|^o(?=[cf]$)|[^a-z]", "", self.unit.lower())
         if unit not in units:
             raise CropyieldError(f"The unit of column '{self.heading}' is not one of {', '.join(list(units)[1:])}.")
         return units[unit]

@@ -20,6 +20,7 @@ from cropyield_core.records.weather_variables import FORECAST_VARIABLES, VARIABL
 MAX_FILE_BYTES = 50_000_000
 _HEADER_WITHIN_LINES = 100
 _MONTH_FIRST = re.compile(rf"(?i)({'|'.join(calendar.month_abbr[1:])})[a-z]*\W+\d\d?\D")
+_READINGS_FOR_EXTREMES = 8
 _MISSING_WORDS = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--"]
 _MISSING_NUMBERS = [-999, -9999, -99, -99.9]
 
@@ -51,6 +52,9 @@ def read_weather_text(text: str) -> pd.DataFrame:
     rows = rows.set_index("when").sort_index()
     days = rows.index.normalize()
     daily = _from_hours(rows, "mm/day" in preamble) if days.has_duplicates else rows.set_axis(days).asfreq("D")
+    if "tmax_c" in daily and "tmin_c" in daily:
+        # Equal extremes mean a day that had only just begun.
+        daily.loc[daily.tmax_c == daily.tmin_c, ["tmax_c", "tmin_c"]] = np.nan
     daily = daily.dropna(axis="columns", how="all")
     if daily.empty:
         raise CropyieldError("It has no day with a value.")
@@ -136,7 +140,7 @@ def _numbers(text: pd.Series, name: str, column: Column) -> pd.Series:
 
 def _from_hours(hours: pd.DataFrame, rain_is_daily_rate: bool) -> pd.DataFrame:
     """A day needs all its readings for a rain total, and nine in ten for anything else."""
-    per_day = round(pd.Timedelta(days=1) / hours.index.diff()[1:].value_counts().idxmax())
+    per_day = hours.index.normalize().value_counts().mode().max()
     by_day = hours.resample("D")
     enough = by_day.count() >= np.where(hours.columns == "rain_mm", 1, 0.9) * per_day
     mean, highest, lowest, total = (by_day.agg(how).where(enough) for how in ("mean", "max", "min", "sum"))
@@ -144,6 +148,8 @@ def _from_hours(hours: pd.DataFrame, rain_is_daily_rate: bool) -> pd.DataFrame:
         highest, lowest, total = (
             rows.div(np.where(rows.columns == "rain_mm", per_day, 1)) for rows in (highest, lowest, total)
         )
+    if per_day < _READINGS_FOR_EXTREMES:
+        highest, lowest = highest.filter(["tmax_c"]), lowest.filter(["tmin_c"])
     sources = {
         "tmean_c": mean.get("tmean_c"),
         "tmax_c": highest.get("tmax_c", highest.get("tmean_c")),

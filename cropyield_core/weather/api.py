@@ -33,6 +33,8 @@ def weather(
     workspace = workspace or Workspace.open()
     district_id = None if district is None else resolve_district(state, district)
     issued = None if as_of is None else _day(str(as_of))
+    if state and not district:
+        raise CropyieldError("--state only tells apart two districts of one name. Add --district.")
     if latest and issued:
         raise CropyieldError("Give either a date or --latest, not both.")
     if file is not None:
@@ -91,4 +93,6 @@ def _day(text: str) -> pd.Timestamp:
     try:
         return read_dates(pd.Series([text.strip()], dtype="str")).iloc[0].normalize()
     except CropyieldError as error:
-        raise CropyieldError(f"'{text}' is not a date that can be read one way only. Write 2024-06-30.") from error
+        raise CropyieldError(
+            f"'{text}' is not a date from 1900 to 2099 that can be read one way only. Write 2024-06-30."
+        ) from error

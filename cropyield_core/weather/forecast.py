@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from cropyield_core.records.weather_variables import FORECAST_VARIABLES
+from cropyield_core.records.weather_variables import FORECAST_VARIABLES, VARIABLES
 from cropyield_core.weather.events import RAINY_DAY_MM
 from cropyield_core.weather.normals import RAIN, Normals, with_mean_temperature
 from cropyield_core.weather.sg import chances
@@ -16,6 +16,9 @@ from cropyield_core.weather.sg.members import Weights
 
 FORECAST, NORMAL = "forecast", "normal"
 ONE_DAY = pd.Timedelta(days=1)
+_TOO_FEW_YEARS = "the series' own few years"
+# With fewer years a series' own normals are mostly last year's weather, and a district's are better.
+_SOUND_YEARS = np.array([2, 2, 2, 2, 5])
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class WeatherForecast:
     days: pd.DataFrame
     """A row a date and variable. `basis` says whether it is a forecast or only the normal."""
     weeks: pd.DataFrame
+    terrain: str
 
     @property
     def is_forecast(self) -> bool:
@@ -34,6 +38,25 @@ class WeatherForecast:
     def observed_to(self) -> pd.Timestamp:
         return self.days.observed_to.max()
 
+    @property
+    def caveats(self) -> list[str]:
+        """What a reader must know before relying on it."""
+        about = self.days.drop_duplicates("variable").set_index("variable")
+        forecast = about.index[about.basis == FORECAST]
+        notes = []
+        others = [VARIABLES[name].name.lower() for name in FORECAST_VARIABLES if name not in forecast]
+        if others and self.is_forecast:
+            shown = "shown as normals" if len(about) == len(FORECAST_VARIABLES) else "not forecast"
+            notes.append(f"No recent observations, so {shown}: {', '.join(others)}.")
+        temperature_normals = about.normals_from.filter(like="_c")
+        if temperature_normals.str.contains("borrowed").any():
+            notes.append(f"Temperatures are only a rough guide. Their normals are {temperature_normals.iloc[0]}.")
+        elif self.terrain == "hills":
+            notes.append("Temperatures are for a wide area, and may be those of its valleys. High ground is colder.")
+        if (about.normals_from == _TOO_FEW_YEARS).any():
+            notes.append("Some normals rest on very few years, so later weeks are unsure. Name a district for its own.")
+        return notes
+
 
 def make_forecast(
     weights: Weights,
@@ -42,44 +65,41 @@ def make_forecast(
     terrain: str = "plains",
     district_normals: pd.DataFrame | None = None,
 ) -> WeatherForecast:
-    """Nothing after `issued` is read. `series` is by source, the best first.
+    """No observation after `issued` is read. `series` is by source, the best first.
 
     Each variable comes from the first source that is fresh, with anomalies against that source's own normals.
-    One with no fresh source shows the normals.
+    One with no fresh source shows the district's normals.
     """
-    known = {name: with_mean_temperature(daily.loc[:issued]) for name, daily in series.items()}
-    fresh = {name: _fresh_variables(daily, issued) for name, daily in known.items()}
-    fallback = None if district_normals is None else Normals.from_months(district_normals)
-    own = {name: Normals.fit(daily).known for name, daily in known.items()}
-
-    # Fresh with its own normals; then fresh with the district's; then stale, for its normals alone.
-    choices = [{name: fresh[name] & own[name] for name in known}, fresh if fallback else {}, own]
-    sources: dict[str, str] = {}
-    for choice in choices:
-        for name, usable in choice.items():
-            sources = dict.fromkeys(np.array(FORECAST_VARIABLES)[usable].tolist(), name) | sources
-    first_day = min([issued - WINDOW_DAYS * ONE_DAY, *(known[name].index[0] for name in sources.values())])
-    daily = pd.DataFrame(
-        {variable: known[name][variable] for variable, name in sources.items()},
-        index=pd.date_range(first_day, issued, unit="s"),
-        columns=FORECAST_VARIABLES,
-        dtype=float,
-    )
+    daily, sources = _fresh_observations(series, issued)
     normals = Normals.fit(daily)
-    labels = pd.Series(sources, index=FORECAST_VARIABLES, dtype="str")
-    if district_normals is not None and fallback:
-        borrowed = district_normals.groupby("variable").source.first()[FORECAST_VARIABLES]
-        labels = labels.where(normals.known, (labels + ", with normals from " + borrowed).fillna(borrowed))
-        normals = normals.filled_from(fallback)
+    sound = normals.known & (normals.years >= _SOUND_YEARS)
+    if district_normals is None:
+        normals_from = sources.where(sound, _TOO_FEW_YEARS)
+    else:
+        normals = normals.kept_or(sound, Normals.from_months(district_normals).shifted_to(daily))
+        normals_from = sources.where(sound, district_normals.groupby("variable").source.first())
 
-    recent = daily.loc[:, _fresh_variables(daily, issued) & normals.known].reindex(columns=FORECAST_VARIABLES)
-    last_day = recent.last_valid_index() or issued
-    inputs = Inputs.at(recent.loc[:last_day], normals, np.array([recent.index.get_loc(last_day)]))
+    daily.loc[:, ~normals.known] = np.nan
+    last_day = daily.last_valid_index() or issued
+    inputs = Inputs.at(daily.loc[:last_day], normals, np.array([daily.index.get_loc(last_day)]))
     days = forecast_days(weights, inputs, (issued - last_day).days)
     table = _day_table(weights, days, issued)
-    table["source"] = table.variable.map(labels)
+    table["source"] = table.variable.map(sources)
+    table["normals_from"] = table.variable.map(normals_from)
     table["observed_to"] = pd.Series(last_day, table.index).where(table.basis == FORECAST)
-    return WeatherForecast(issued, table, _week_table(weights, days, issued, terrain))
+    return WeatherForecast(issued, table, _week_table(weights, days, issued, terrain), terrain)
+
+
+def _fresh_observations(series: Mapping[str, pd.DataFrame], issued: pd.Timestamp) -> tuple[pd.DataFrame, pd.Series]:
+    """Every day up to `issued`, and each variable's source. A variable with no fresh source is empty."""
+    columns, sources = {}, {}
+    for name, days in reversed(list(series.items())):
+        known = with_mean_temperature(days.loc[:issued])
+        for variable in known.columns[_fresh_variables(known, issued)]:
+            columns[variable], sources[variable] = known[variable], name
+    first_day = min([issued - WINDOW_DAYS * ONE_DAY, *(column.index[0] for column in columns.values())])
+    daily = pd.DataFrame(columns, pd.date_range(first_day, issued, unit="s"), FORECAST_VARIABLES, dtype=float)
+    return daily, pd.Series(sources, FORECAST_VARIABLES, dtype="str")
 
 
 def _fresh_variables(daily: pd.DataFrame, issued: pd.Timestamp) -> np.ndarray:

@@ -1,6 +1,6 @@
 """What is usual on each day of the year, and how much it varies."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -99,10 +99,21 @@ class Normals:
     def known(self) -> np.ndarray:
         return np.isfinite(self.mean[0])
 
-    def filled_from(self, other: Self) -> Self:
+    def shifted_to(self, daily: pd.DataFrame) -> Self:
+        """Moves borrowed normals to a series' own level: stations and grids differ by degrees.
+
+        A temperature that the series lacks moves with the others. Rain is too uneven to be moved.
+        """
+        offset = (daily - self.mean[day_numbers(daily.index)]).mean()
+        offset.iloc[:HUMIDITY] = offset.iloc[:HUMIDITY].fillna(offset.iloc[:HUMIDITY].mean())
+        offset.iloc[RAIN] = 0
+        return replace(self, mean=self.mean + offset.fillna(0).to_numpy(), years=np.ones_like(self.years))
+
+    def kept_or(self, keep: np.ndarray, other: Self) -> Self:
+        """These normals for the variables in `keep`, and `other`'s for the rest."""
         pairs = ((self.mean, other.mean), (self.spread, other.spread), (self.years, other.years))
-        mean, spread, years = (np.where(self.known, own, borrowed) for own, borrowed in pairs)
-        return type(self)(mean, spread, self.rain_habits, years)
+        mean, spread, years = (np.where(keep, own, borrowed) for own, borrowed in pairs)
+        return type(self)(mean, spread, (self if keep[RAIN] else other).rain_habits, years)
 
 
 def _months_to_days() -> Floats:

@@ -68,14 +68,14 @@ class DistrictWeather:
         days, weeks = (model.table(name, district_id=self.district_id) for name in ("latest_days", "latest_weeks"))
         if days.empty:
             return None
-        return WeatherForecast(days.observed_to.max(), *(rows.drop(columns="district_id") for rows in (days, weeks)))
+        days, weeks = (rows.drop(columns="district_id") for rows in (days, weeks))
+        return WeatherForecast(days.observed_to.max(), days, weeks, district_table().terrain[self.district_id])
 
     def outcome(self, forecast: WeatherForecast) -> pd.Series:
         """What the forecast's own sources then observed, for each of its rows."""
         observed = pd.Series(float("nan"), forecast.days.index)
         for (source, variable), rows in forecast.days.groupby(["source", "variable"]):
-            if source in self.series:
-                observed[rows.index] = rows.date.map(with_mean_temperature(self.series[source])[variable])
+            observed[rows.index] = rows.date.map(with_mean_temperature(self.series[source])[variable])
         return observed
 
 

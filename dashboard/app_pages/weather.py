@@ -9,11 +9,11 @@ from dashboard.district_picker import pick_district
 from dashboard.downloads import csv_button
 from dashboard.job_widgets import job_button, offer_download, show_jobs
 from dashboard.weather_sections import (
+    show_caveats,
     show_charts,
     show_date_line,
     show_risks,
     show_skill,
-    show_source_warning,
     show_week_cards,
 )
 
@@ -56,9 +56,9 @@ elif view == REPLAY:
     forecast = district.forecast(pd.Timestamp(issued))
 
 show_date_line(forecast)
-show_source_warning(forecast, place.terrain)
+show_caveats(forecast)
 show_week_cards(forecast)
-show_risks(forecast, place.terrain)
+show_risks(forecast)
 days = forecast.days.assign(observed=district.outcome(forecast)) if view == REPLAY else forecast.days
 show_charts(forecast, days)
 about = {"state": place.state, "district": place.district, "issued": forecast.issued}

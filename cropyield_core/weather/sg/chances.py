@@ -12,6 +12,8 @@ from cropyield_core.weather.sg.daily import Days
 from cropyield_core.weather.sg.members import Weights, sigmoid
 
 WEEKS = 4
+_USUAL_STEADINESS = -0.5
+"""About the median of the catalogue's places. Monthly normals cannot give a place's own."""
 
 
 def weekly(values: Floats) -> Floats:
@@ -34,7 +36,7 @@ class RainAmount:
         anomaly = np.nan_to_num((days.value - days.normal) / days.spread)
         trusted = [anomaly[..., RAIN], *(anomaly[..., variable] * days.rain_trust for variable in (HUMIDITY, TMEAN))]
         others = [self.periods(values).mean(axis=2) for values in trusted]
-        others.append(self.periods(np.nan_to_num(days.rain_habits[..., STEADINESS]))[..., 0])
+        others.append(self.periods(np.nan_to_num(days.rain_habits[..., STEADINESS], nan=_USUAL_STEADINESS))[..., 0])
         blind = np.broadcast_to(~days.informed[:, RAIN, None], normal.shape)
         departures = np.stack([value - normal, *others], axis=2) * ~blind[..., None]
         return np.concatenate([normal[..., None], departures, blind[..., None]], axis=2)

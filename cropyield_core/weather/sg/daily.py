@@ -65,7 +65,7 @@ def forecast_days(weights: Weights, inputs: Inputs, gap_days: int = 0) -> Days:
     shown = slice(gap_days, gap_days + FORECAST_DAYS)
 
     def in_units(anomalies: Floats) -> Floats:
-        return physical((inputs.normal + inputs.spread * anomalies)[:, shown])
+        return physical((inputs.normal + inputs.spread * anomalies)[:, shown], informed)
 
     return Days(
         value=in_units(anomaly),
@@ -83,14 +83,17 @@ def forecast_days(weights: Weights, inputs: Inputs, gap_days: int = 0) -> Days:
 
 def normal_days(days: Days) -> Days:
     """The same days, knowing only their normals."""
-    low, high = (physical(days.normal + sign * NORMAL_90TH_PERCENTILE * days.spread) for sign in (-1, 1))
+    low, high = (physical(days.normal + sign * NORMAL_90TH_PERCENTILE * days.spread, days.informed) for sign in (-1, 1))
     blind = np.zeros_like(days.informed)
     return replace(days, value=days.normal, low=low, high=high, gru=days.normal, svr=days.normal, informed=blind)
 
 
-def physical(values: Floats) -> Floats:
+def physical(values: Floats, informed: np.ndarray) -> Floats:
+    """Minimum, mean and maximum are put in order. A mere normal gives way to a forecast."""
     values = np.clip(values, _LOWEST, _HIGHEST)
-    mean = values[..., TMEAN]
-    values[..., TMAX] = np.where(values[..., TMAX] < mean, mean, values[..., TMAX])
-    values[..., TMIN] = np.where(values[..., TMIN] > mean, mean, values[..., TMIN])
+    lowest, mean, highest = (values[..., variable] for variable in (TMIN, TMEAN, TMAX))
+    mean[...] = np.where(~informed[:, [TMEAN]] & informed[:, [TMAX]] & (mean > highest), highest, mean)
+    mean[...] = np.where(~informed[:, [TMEAN]] & informed[:, [TMIN]] & (mean < lowest), lowest, mean)
+    highest[...] = np.where(highest < mean, mean, highest)
+    lowest[...] = np.where(lowest > mean, mean, lowest)
     return values

@@ -74,8 +74,8 @@ def _errors(tested: Examples, days: Days, ridge: list[Ridge]) -> pd.DataFrame:
         "sg": days.value,
         "gru": days.gru,
         "svr": days.svr,
-        "ridge": physical(days.normal + days.spread * ridge_anomaly),
-        "persistence": physical(days.normal + days.spread[:, :1] * np.nan_to_num(last_anomaly)),
+        "ridge": physical(days.normal + days.spread * ridge_anomaly, days.informed),
+        "persistence": physical(days.normal + days.spread[:, :1] * np.nan_to_num(last_anomaly), days.informed),
         "climatology": days.normal,
     }
     observed = np.where(days.informed[:, None], tested.observed[:, :FORECAST_DAYS], np.nan)
