@@ -85,6 +85,6 @@ def show_sources(workspace: Workspace) -> None:
     st.dataframe(pd.DataFrame(table), hide_index=True)
     st.caption(
         "The files are public third-party copies, pinned by checksum and not compared with the publishers' own. "
-        "The yield forecasts use the first, and the weather forecasts the rest."
+        "The yield forecasts use the first alone."
     )
     st.markdown(CREDITS)

@@ -30,11 +30,11 @@ def show_table(view: MapView) -> None:
     number = st.column_config.NumberColumn
     columns: dict[str, Any] = {
         "district": st.column_config.TextColumn("District", pinned=True),
-        "state": "State",
         **{
             column.replace("t_ha", unit.column_suffix): number(f"{label}, {unit.label}", format=f"%,.{unit.decimals}f")
             for column, label in _YIELDS.items()
         },
+        "state": "State",
         "area_ha": number("Area, ha", format="%,.0f"),
         "production_t": number("Production, t", format="%,.0f"),
         "last_record_year": "Records end",

@@ -58,7 +58,7 @@ def show_week_cards(forecast: WeatherForecast) -> None:
             dry, wet = round(100 * week.dry_chance), round(100 * week.wet_chance)
             lines += [
                 f"Rain about **{week.rain_mm:.0f} mm** ({week.rain_low_mm:.0f} to {week.rain_high_mm:.0f})",
-                f":gray[Dry week {dry}%, normal {max(100 - dry - wet, 0)}%, wet {wet}%]",
+                f":gray[Chance it is drier than usual {dry}%, about usual {max(100 - dry - wet, 0)}%, wetter {wet}%]",
             ]
         card.markdown("  \n".join(lines))
 

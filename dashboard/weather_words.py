@@ -30,7 +30,7 @@ def rain_headline(week: pd.Series) -> str:
 
 
 def temperature_line(label: str, days: pd.DataFrame) -> str:
-    line = f"{label} about **{days.value.mean():.0f} °C**"
+    line = f"{label} about **{days.value.mean():z.0f} °C**"
     departure = (days.value - days.normal).mean()
     if abs(departure) >= _NOTICEABLE_C:
         line += f", {abs(departure):.0f}° {'warmer' if departure > 0 else 'cooler'} than usual"

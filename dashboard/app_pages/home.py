@@ -20,7 +20,7 @@ with farmer:
     st.page_link("app_pages/weather.py", label="**See my weather**", icon=":material/arrow_forward:")
     st.page_link(
         "app_pages/yield_map.py",
-        label="**See yields an acre**",
+        label="**See yields per acre**",
         icon=":material/arrow_forward:",
         query_params={"unit": "quintals/acre"},
     )
