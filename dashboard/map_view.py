@@ -1,6 +1,7 @@
 """What the yield map shows for one setting of its pickers."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
@@ -39,12 +40,12 @@ class MapView:
     gaps: pd.Series
     """The reason for each district that has no figure."""
 
-    @property
+    @cached_property
     def in_view(self) -> pd.DataFrame:
         state = self.choice.state
         return self.figures[self.figures.state == state] if state else self.figures
 
-    @property
+    @cached_property
     def gaps_in_view(self) -> pd.Series:
         state = self.choice.state
         return self.gaps[district_table().state == state] if state else self.gaps

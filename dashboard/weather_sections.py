@@ -7,10 +7,10 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from cropyield_core.publication import Publication
+from cropyield_core.records.dates import today
 from cropyield_core.records.weather_variables import FORECAST_VARIABLES, VARIABLES
 from cropyield_core.weather import events
-from cropyield_core.weather.forecast import FORECAST, WeatherForecast
-from cropyield_core.weather.service import today
+from cropyield_core.weather.forecast import WeatherForecast
 from cropyield_core.weather.sg import chances
 from cropyield_core.weather.skill import EXTREMES, error_ratios
 from dashboard.charts import show_chart
@@ -44,10 +44,7 @@ def show_week_cards(forecast: WeatherForecast) -> None:
     for card, (_, week) in zip(st.columns(chances.WEEKS, border=True), forecast.weeks.iterrows(), strict=True):
         days = forecast.days[forecast.days.date.between(week.first_day, week.last_day)]
         card.caption(f"{day_label(week.first_day)} to {day_label(week.last_day)}")
-        headline = rain_headline(week)
-        if week.rain_basis != FORECAST:
-            headline = "Usually some rain" if week.rain_chance >= 0.5 else "Usually dry"
-        card.subheader(headline, anchor=False)
+        card.subheader(rain_headline(week), anchor=False)
         lines = [
             temperature_line("Days", days[days.variable == "tmax_c"]),
             temperature_line("Nights", days[days.variable == "tmin_c"]),
@@ -106,8 +103,9 @@ def show_charts(forecast: WeatherForecast, days: pd.DataFrame) -> None:
 def show_skill(model: Publication) -> None:
     st.header("How far to trust a forecast", anchor=False)
     errors = _place_errors(model)
-    first, later = (error_ratios(errors, *span).loc[EXTREMES].mean() for span in ((1, 3), (15, 30)))
-    rain = error_ratios(errors, 1, 3).sg["rain_mm"]
+    first_days = error_ratios(errors, 1, 3)
+    first, later = first_days.loc[EXTREMES].mean(), error_ratios(errors, 15, 30).loc[EXTREMES].mean()
+    rain = first_days.sg["rain_mm"]
     st.write(
         f"Tested from {model.manifest['test_years'][0]} on, at {errors.place.nunique()} places in states that the "
         "model had not seen. Against simply expecting normal weather, it cut temperature errors by "

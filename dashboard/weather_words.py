@@ -3,6 +3,7 @@
 import pandas as pd
 
 from cropyield_core.weather.events import RAINY_DAY_MM
+from cropyield_core.weather.forecast import FORECAST
 
 _NOTICEABLE_C = 1
 _NOTICEABLE_RAIN_SHARE = 0.25
@@ -19,6 +20,8 @@ def chance(share: float) -> str:
 
 
 def rain_headline(week: pd.Series) -> str:
+    if week.rain_basis != FORECAST:
+        return "Usually some rain" if week.rain_chance >= 0.5 else "Usually dry"
     if week.rain_chance < 0.2:
         return "Dry, as is usual" if week.rain_normal_mm < 2 * RAINY_DAY_MM else "Very likely dry"
     if week.rain_chance < 0.5:

@@ -10,8 +10,8 @@ from cropyield_core.errors import CropyieldError
 from cropyield_core.jobs.refresh import refresh_if_due
 from cropyield_core.jobs.runner import read_job
 from cropyield_core.places.districts import district_table, resolve_district
+from cropyield_core.records.dates import today
 from cropyield_core.weather import live, power_client
-from cropyield_core.weather.service import today
 from tests.harness import wait_until
 from tests.power_server import LAG_DAYS, truth
 

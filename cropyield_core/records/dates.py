@@ -1,4 +1,6 @@
-"""Reading a column of dates, without guessing between day and month."""
+"""Today's date, and reading a column of dates without guessing between day and month."""
+
+import datetime
 
 import pandas as pd
 
@@ -6,6 +8,10 @@ from cropyield_core.errors import CropyieldError
 
 EARLIEST, LATEST = pd.Timestamp("1900-01-01"), pd.Timestamp("2100-01-01")
 _EXCEL_DAY_ZERO = "1899-12-30"
+
+
+def today() -> pd.Timestamp:
+    return pd.Timestamp(datetime.date.today())
 
 
 def read_dates(text: pd.Series) -> pd.Series:

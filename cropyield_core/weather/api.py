@@ -9,11 +9,11 @@ from cropyield_core.errors import CropyieldError
 from cropyield_core.gate import changing
 from cropyield_core.places.districts import district_table, resolve_district, state_index, with_place_names
 from cropyield_core.progress import Progress, silent
-from cropyield_core.records.dates import read_dates
+from cropyield_core.records.dates import read_dates, today
 from cropyield_core.weather import live
 from cropyield_core.weather.forecast import WeatherForecast
-from cropyield_core.weather.results import SHIPPED_CLIMATE, own_climate
-from cropyield_core.weather.service import DistrictWeather, file_forecast, today
+from cropyield_core.weather.results import climate_results, own_climate
+from cropyield_core.weather.service import DistrictWeather, file_forecast
 from cropyield_core.workspace import Workspace
 
 
@@ -72,7 +72,7 @@ def update_weather(
 
 def climate_normals(*, workspace: Workspace | None = None) -> pd.DataFrame:
     """Every district's monthly normals, with their source. Rain is in mm a day."""
-    return _named((own_climate(workspace or Workspace.open()) or SHIPPED_CLIMATE).table("normals"))
+    return _named(climate_results(workspace or Workspace.open()).table("normals"))
 
 
 def past_seasons(*, workspace: Workspace | None = None) -> pd.DataFrame:

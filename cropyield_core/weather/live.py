@@ -11,6 +11,7 @@ import requests
 from cropyield_core.gate import Permit
 from cropyield_core.places.geometry import district_points
 from cropyield_core.progress import Progress
+from cropyield_core.records.dates import today
 from cropyield_core.weather.power_client import Cell, request_days
 from cropyield_core.workspace import Workspace, write_bytes
 
@@ -39,20 +40,20 @@ def stored_days(workspace: Workspace, cell: Cell) -> pd.DataFrame | None:
 
 def update(permit: Permit, district_ids: Iterable[int], progress: Progress) -> int:
     """Returns how many cells were asked for. One that was updated today is not."""
-    today = pd.Timestamp(datetime.date.today())
+    end = today()
     cells, asked = cells_of(district_ids), 0
     with requests.Session() as session:
         for done, cell in enumerate(cells):
             stored = stored_days(permit.workspace, cell)
-            if stored is not None and stored.index[-1] >= today:
+            if stored is not None and stored.index[-1] >= end:
                 continue
             progress(done / len(cells), f"Asking NASA POWER for grid cell {done + 1} of {len(cells)}")
             if stored is None:
-                daily = request_days(session, cell, datetime.date(today.year - FIRST_FETCH_YEARS, 1, 1), today)
+                daily = request_days(session, cell, datetime.date(end.year - FIRST_FETCH_YEARS, 1, 1), end)
             else:
                 start = stored.last_valid_index() - pd.Timedelta(days=REVISED_DAYS)
-                daily = request_days(session, cell, start, today).combine_first(stored)
-            daily = daily.reindex(pd.date_range(daily.index[0], today, unit="s", name="date"))
+                daily = request_days(session, cell, start, end).combine_first(stored)
+            daily = daily.reindex(pd.date_range(daily.index[0], end, unit="s", name="date"))
             path = cell_file(permit.workspace, cell)
             path.parent.mkdir(parents=True, exist_ok=True)
             write_bytes(path, daily.to_parquet(write_page_checksum=True))

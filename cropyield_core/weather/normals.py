@@ -54,8 +54,6 @@ class Normals:
     @classmethod
     def fit(cls, daily: pd.DataFrame) -> Self:
         daily = daily.tail(MAX_YEARS * DAYS)
-        if daily.empty:
-            daily = daily.reindex(pd.date_range("2001-01-01", periods=1))
         values, days = daily.reindex(columns=FORECAST_VARIABLES).to_numpy(float), day_numbers(daily.index)
         mean = seasonal_mean(values, days)
         mean[:, RAIN] = np.maximum(mean[:, RAIN], 0)

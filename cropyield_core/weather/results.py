@@ -15,3 +15,7 @@ def model_results(workspace: Workspace) -> Publication:
 
 def own_climate(workspace: Workspace) -> Publication | None:
     return current_publication(workspace, CLIMATE)
+
+
+def climate_results(workspace: Workspace) -> Publication:
+    return own_climate(workspace) or SHIPPED_CLIMATE

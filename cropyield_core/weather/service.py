@@ -1,6 +1,5 @@
 """Forecasts for a district or a user's file, from published weights. Nothing here trains."""
 
-import datetime
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -16,7 +15,7 @@ from cropyield_core.records.weather_store import stored_weather
 from cropyield_core.weather import live
 from cropyield_core.weather.forecast import WeatherForecast, make_forecast
 from cropyield_core.weather.normals import Normals, with_mean_temperature
-from cropyield_core.weather.results import SHIPPED_CLIMATE, WEIGHTS_FILE, model_results, own_climate
+from cropyield_core.weather.results import WEIGHTS_FILE, climate_results, model_results
 from cropyield_core.weather.series import CatalogueWeather
 from cropyield_core.weather.sg.inputs import MAX_GAP_DAYS, MIN_DAYS_IN_WINDOW, WINDOW_DAYS
 from cropyield_core.weather.sg.members import Weights
@@ -28,10 +27,6 @@ _catalogue_weather = lru_cache(maxsize=2)(CatalogueWeather)
 @lru_cache(maxsize=2)
 def load_weights(model: Publication) -> Weights:
     return safetensors.numpy.load(model.file(WEIGHTS_FILE))
-
-
-def today() -> pd.Timestamp:
-    return pd.Timestamp(datetime.date.today())
 
 
 @dataclass(frozen=True)
@@ -49,7 +44,7 @@ class DistrictWeather:
 
     @cached_property
     def normals(self) -> pd.DataFrame:
-        return (own_climate(self.workspace) or SHIPPED_CLIMATE).table("normals", district_id=self.district_id)
+        return climate_results(self.workspace).table("normals", district_id=self.district_id)
 
     @property
     def last_observed(self) -> pd.Timestamp | None:
@@ -87,18 +82,19 @@ def file_forecast(
     issued = issued or daily.last_valid_index()
     weights = load_weights(model_results(workspace))
     if district_id is None:
-        if not Normals.fit(daily.loc[:issued]).known.any():
-            raise CropyieldError(
-                f"{path.name} does not cover every time of year up to {issued:%Y-%m-%d}, so its normals are not known. "
-                "Give a year or more of days, or add --district to borrow a district's normals."
-            )
         forecast = make_forecast(weights, {path.name: daily}, issued)
     else:
         normals = DistrictWeather(workspace, district_id).normals
         forecast = make_forecast(weights, {path.name: daily}, issued, district_table().terrain[district_id], normals)
-    if not forecast.is_forecast:
+    if forecast.is_forecast:
+        return forecast
+    known = daily.loc[:issued]
+    if district_id is None and (known.empty or not Normals.fit(known).known.any()):
         raise CropyieldError(
-            f"{path.name} is too thin just before {issued:%Y-%m-%d}. A forecast needs {MIN_DAYS_IN_WINDOW} of the "
-            f"last {WINDOW_DAYS} days, and one of the last {MAX_GAP_DAYS}. Its last day is {daily.index[-1]:%Y-%m-%d}."
+            f"{path.name} does not cover every time of year up to {issued:%Y-%m-%d}, so its normals are not known. "
+            "Give a year or more of days, or add --district to borrow a district's normals."
         )
-    return forecast
+    raise CropyieldError(
+        f"{path.name} is too thin just before {issued:%Y-%m-%d}. A forecast needs {MIN_DAYS_IN_WINDOW} of the "
+        f"last {WINDOW_DAYS} days, and one of the last {MAX_GAP_DAYS}. Its last day is {daily.index[-1]:%Y-%m-%d}."
+    )

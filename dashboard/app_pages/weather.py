@@ -2,8 +2,9 @@ import pandas as pd
 import streamlit as st
 
 from cropyield_core.places.districts import district_table
+from cropyield_core.records.dates import today
 from cropyield_core.weather.results import model_results
-from cropyield_core.weather.service import DistrictWeather, today
+from cropyield_core.weather.service import DistrictWeather
 from cropyield_core.workspace import Workspace
 from dashboard.district_picker import pick_district
 from dashboard.downloads import csv_button

@@ -51,11 +51,12 @@ class Inputs:
 
         ahead = (days[ends, None] + np.arange(1, LEADS + 1)) % DAYS
         normal, spread = normals.mean[ahead], normals.spread[ahead]
+        wobble = normals.wobble()
         context = [
             3 * (anomalies.diff().abs().rolling(DAYS, min_periods=1).mean().to_numpy()[ends] - 0.5),
             np.broadcast_to(1 / np.maximum(normals.years, 1), (len(ends), 5)),
             *(anomalies.rolling(span, min_periods=1).mean().to_numpy()[ends] for span in (90, DAYS)),
-            *(normals.wobble()[ahead[:, lead]] / spread[:, lead] * 3 for lead in (3, 18)),
+            *(wobble[ahead[:, lead]] / spread[:, lead] * 3 for lead in (3, 18)),
             (normal[:, 0] - _LEVEL_CENTRE) / _LEVEL_SCALE,
             (normal[:, 15] - normal[:, 0]) / spread[:, 0],
             np.log(spread[:, 0] / _LEVEL_SCALE * 3),
