@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from cropyield_core.gate import changing
 from cropyield_core.places.districts import district_table
 from cropyield_core.publication import publish
-from cropyield_core.records.store import NAME, required_yields
+from cropyield_core.records.imported_yields import CATALOGUE
+from cropyield_core.records.store import required_yields
 from cropyield_core.workspace import Workspace
 
 
@@ -16,5 +17,5 @@ def workspace_of(state=None):
     with tempfile.TemporaryDirectory() as home:
         with changing(Workspace.open(home), "set up") as permit:
             kept = records[records.district_id.map(district_table().state) == state] if state else records
-            publish(permit, NAME, {"records": kept}, {})
+            publish(permit, CATALOGUE, {"records": kept}, {})
         yield permit.workspace

@@ -8,9 +8,10 @@ import pandas as pd
 
 from cropyield_core.advice.api import advise, recommender_weights
 from cropyield_core.advice.teaching import add_labelled, remove_labelled, score_recommenders, train_recommender
-from cropyield_core.errors import CropyieldError
+from cropyield_core.errors import CropyieldError, Question
 from cropyield_core.exports import marked
 from cropyield_core.gate import changing
+from cropyield_core.imports.api import import_file, imports, preview_import, remove_import, store_import
 from cropyield_core.names import choose
 from cropyield_core.papers.api import reproduce, reproduction
 from cropyield_core.planning.api import district_profile, export, predict, watch_list
@@ -24,6 +25,7 @@ from cropyield_core.yields.what_if import WhatIf
 
 __all__ = [
     "CropyieldError",
+    "Question",
     "WhatIf",
     "Workspace",
     "add_labelled",
@@ -37,16 +39,21 @@ __all__ = [
     "evaluate",
     "export",
     "fetch",
+    "import_file",
+    "imports",
     "past_seasons",
     "predict",
+    "preview_import",
     "promote",
     "recommender_weights",
     "records",
+    "remove_import",
     "remove_labelled",
     "reproduce",
     "reproduction",
     "score_recommenders",
     "set_aside",
+    "store_import",
     "studies",
     "study_trials",
     "train_recommender",
@@ -79,7 +86,7 @@ def records(*, workspace: Workspace | None = None) -> pd.DataFrame:
 def set_aside(*, workspace: Workspace | None = None) -> pd.DataFrame:
     """The source's rows that failed a check, each with its line, the check and the reason."""
     workspace = workspace or Workspace.open()
-    return marked(set_aside_rows(required_yields(workspace)), workspace)
+    return marked(set_aside_rows(workspace), workspace)
 
 
 def build(

@@ -20,8 +20,20 @@ SEASON_NAMES = {
     "summer": "Summer",
     "whole_year": "Whole year",
 }
-SEASONS = NameIndex("season", {season: [season, name] for season, name in SEASON_NAMES.items()})
+_OTHER_SEASON_NAMES = {"summer": ["zaid"]}
+SEASONS = NameIndex(
+    "season", {season: [season, name, *_OTHER_SEASON_NAMES.get(season, [])] for season, name in SEASON_NAMES.items()}
+)
+WHOLE_YEAR = "whole_year"
+_SEASON_PARTS = {"kharif": ["autumn", "winter"], WHOLE_YEAR: ["kharif", "autumn", "winter", "rabi", "summer"]}
 CROP_YEAR_FIRST_MONTH = 7
+
+
+@cache
+def season_overlaps() -> pd.DataFrame:
+    """Pairs of labels that can count the same fields."""
+    pairs = [(whole, part) for whole, parts in _SEASON_PARTS.items() for part in parts]
+    return pd.DataFrame([*pairs, *(pair[::-1] for pair in pairs)], columns=["season", "other"])
 
 
 @cache

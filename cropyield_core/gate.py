@@ -1,5 +1,6 @@
 """The one gate through which every change to a workspace passes."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -26,7 +27,7 @@ def changing(workspace: Workspace, action: str, progress: Progress = silent, *, 
     stopped while a build is running. The system frees a lock when its process dies.
     """
     if workspace.read_only:
-        raise CropyieldError(f"Only the operator can {action}: this dashboard is shared for reading.")
+        raise CropyieldError(f"Only the operator can {action}: this dashboard is shared. Sign in with the password.")
     try:
         workspace.root.mkdir(parents=True, exist_ok=True)
         lock = FileLock(workspace.root / f"{area}.lock")
@@ -42,4 +43,7 @@ def changing(workspace: Workspace, action: str, progress: Progress = silent, *, 
         finally:
             lock.release()
     except OSError as error:
-        raise CropyieldError(f"Could not {action} in {workspace.root}: {error}") from error
+        remedy = " Free some space and try again." if error.errno in (errno.ENOSPC, errno.EDQUOT) else ""
+        raise CropyieldError(
+            f"Could not {action} in {workspace.root}: {error}. What was there before is unchanged.{remedy}"
+        ) from error

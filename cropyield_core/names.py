@@ -1,7 +1,7 @@
 """Matching typed names to known ones, whatever their case, spacing and punctuation."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Generic, TypeVar
 
 from rapidfuzz import fuzz, process
@@ -43,12 +43,20 @@ class NameIndex(Generic[T]):
         key = name_key(name)
         if key in self._matches:
             raise CropyieldError(f"'{name}' names more than one {self.kind}: {self._listed([key])}.")
-        near = process.extract(key, list(self._matches), scorer=fuzz.WRatio, limit=3, score_cutoff=75)
-        if near:
-            hint = f"Did you mean {self._listed(match[0] for match in near)}?"
+        if near := self._near(key):
+            hint = f"Did you mean {self._listed(near)}?"
         else:
             hint = f"Choose from {self._listed(self._matches)}." if len(self._labels) <= 80 else ""
         raise CropyieldError(f"Unknown {self.kind} '{name}'. {hint}".strip())
+
+    def close_to(self, name: str) -> list[str]:
+        """The closest first."""
+        near = self._near(name_key(name.partition("(")[0]), fuzz.ratio)
+        return list(dict.fromkeys(self._labels[thing] for key in near for thing in self._matches[key]))
+
+    def _near(self, key: str, scorer: Callable[..., float] = fuzz.WRatio) -> list[str]:
+        near = process.extract(key[:100], list(self._matches), scorer=scorer, limit=3, score_cutoff=75)
+        return [match[0] for match in near]
 
     def _listed(self, keys: Iterable[str]) -> str:
         labels = sorted({self._labels[thing] for key in keys for thing in self._matches[key]})

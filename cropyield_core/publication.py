@@ -5,8 +5,9 @@ import hashlib
 import re
 import shutil
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,8 @@ import pyarrow as pa
 
 from cropyield_core.bundled import DATA
 from cropyield_core.errors import CropyieldError
-from cropyield_core.gate import Permit
+from cropyield_core.gate import Permit, changing
+from cropyield_core.progress import Progress
 from cropyield_core.workspace import Workspace, read_json, write_bytes, write_json
 
 _VERSION_NAME = re.compile(r"v-[0-9a-f]{12}")
@@ -28,11 +30,11 @@ class Publication:
 
     folder: Path
 
-    @property
+    @cached_property
     def manifest(self) -> dict[str, Any]:
         try:
             return read_json(self.folder / "manifest.json")
-        except FileNotFoundError as error:
+        except (FileNotFoundError, CropyieldError) as error:
             raise self._damaged() from error
 
     def table(self, name: str, columns: list[str] | None = None, **equal_to: object) -> pd.DataFrame:
@@ -55,10 +57,10 @@ class Publication:
         return content
 
     def _damaged(self) -> CropyieldError:
-        return CropyieldError(
-            f"A file in {self.folder} is missing or damaged. "
-            "`cropyield data fetch` makes the records again, and `cropyield build` the results."
-        )
+        remedy = "`cropyield data fetch` makes the records again, and `cropyield build` the results."
+        if any(part.startswith("imported_") for part in self.folder.parts[-3:]):
+            remedy = "Run `cropyield data remove all`, and import your files again."
+        return CropyieldError(f"A file in {self.folder} is missing or damaged. {remedy}")
 
 
 def current_publication(workspace: Workspace, name: str) -> Publication | None:
@@ -74,6 +76,17 @@ def current_publication(workspace: Workspace, name: str) -> Publication | None:
 
 def own_or_shipped(workspace: Workspace, name: str) -> Publication:
     return current_publication(workspace, name) or Publication(DATA / name)
+
+
+def made_if_missing(
+    workspace: Workspace, name: str, make: Callable[[Permit, Progress], object], progress: Progress
+) -> Publication:
+    """For a caller that holds no permit. It waits at the gate only if there is something to make."""
+    while (found := current_publication(workspace, name)) is None:
+        with changing(workspace, "download the records", progress) as permit:
+            if current_publication(workspace, name) is None:
+                make(permit, progress)
+    return found
 
 
 def publish(
@@ -100,6 +113,12 @@ def publish(
         if _VERSION_NAME.fullmatch(other.name) and other != folder and Publication(other) != previous:
             shutil.rmtree(other, ignore_errors=True)
     return Publication(folder)
+
+
+def withdraw(permit: Permit, name: str) -> None:
+    home = permit.workspace.root / name
+    (home / "current.json").unlink(missing_ok=True)
+    shutil.rmtree(home, ignore_errors=True)
 
 
 def replaced_publication(workspace: Workspace, name: str) -> tuple[bool, Publication | None]:

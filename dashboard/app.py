@@ -6,6 +6,7 @@ from cropyield_core.bundled import ASSETS
 from cropyield_core.errors import CropyieldError
 from cropyield_core.language import ENGLISH, machine_notice, speaking, tr
 from cropyield_core.workspace import GENERATED_NOTICE, Workspace
+from dashboard.access import offer_sign_in
 from dashboard.language_picker import pick_language
 from dashboard.text import literal
 
@@ -15,15 +16,18 @@ farmer_pages = [
     st.Page("app_pages/advice.py", title="What to sow", icon=":material/agriculture:"),
     st.Page("app_pages/weather.py", title="Weather", icon=":material/partly_cloudy_day:"),
 ]
+operator_pages = [
+    st.Page("app_pages/models.py", title="Compare models", icon=":material/target:"),
+    st.Page("app_pages/tuning.py", title="Tune", icon=":material/tune:"),
+    st.Page("app_pages/recommender.py", title="Recommender", icon=":material/school:"),
+    st.Page("app_pages/data.py", title="Data", icon=":material/database:"),
+]
 page = st.navigation(
     [
         st.Page("app_pages/home.py", title="Home", icon=":material/home:", default=True),
         st.Page("app_pages/yield_map.py", title="Yield map", icon=":material/map:", url_path="map"),
         *farmer_pages,
-        st.Page("app_pages/models.py", title="Compare models", icon=":material/target:"),
-        st.Page("app_pages/tuning.py", title="Tune", icon=":material/tune:"),
-        st.Page("app_pages/recommender.py", title="Recommender", icon=":material/school:"),
-        st.Page("app_pages/data.py", title="Data", icon=":material/database:"),
+        *operator_pages,
     ],
     position="top",
 )
@@ -34,6 +38,8 @@ with speaking(pick_language() if page in farmer_pages else ENGLISH):
             st.caption(notice)
         if Workspace.open().generated:
             st.warning(tr(GENERATED_NOTICE), icon=":material/science:")
+        if page in operator_pages:
+            offer_sign_in()
         page.run()
     except CropyieldError as error:
         st.error(literal(str(error)))

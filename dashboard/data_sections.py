@@ -48,12 +48,12 @@ def show_coverage(outlook: Outlook, workspace: Workspace) -> None:
 
 
 def show_cleaning(records: Publication, workspace: Workspace) -> None:
-    read, kept = records.manifest["rows_read"], records.manifest["rows_kept"]
+    set_aside, kept = set_aside_rows(workspace), len(records.table("records", ["year"]))
     st.write(
-        f"**{kept:,}** of {read:,} rows passed every check, and **{read - kept:,}** were set aside. "
+        f"**{kept:,}** records passed every check, and **{len(set_aside):,}** rows were set aside. "
         "No row is set aside just for a low yield: a failed crop is data."
     )
-    summary = cleaning_summary(records).query("rows > 0").sort_values("rows", ascending=False)
+    summary = cleaning_summary(set_aside).query("rows > 0").sort_values("rows", ascending=False)
     if not summary.empty:
         shown = summary.assign(
             check=summary.check.str.replace("_", " ").str.capitalize(), rows=summary.rows.map("{:,}".format)
@@ -61,11 +61,11 @@ def show_cleaning(records: Publication, workspace: Workspace) -> None:
         st.table(shown.rename(columns={"check": "Check", "rows": "Rows", "reason": "Why"}), hide_index=True)
         check = st.selectbox("Show the rows of a check", shown.index, None, shown.check.__getitem__, width=320)
         if check is not None:
-            rows = records.table("set_aside", check=summary.check[check]).drop(columns="check")
-            st.caption("As the source has them: area in hectares, production in tonnes, bales or nuts.")
+            rows = set_aside[set_aside.check == summary.check[check]].drop(columns=["check", "reason"])
+            st.caption("In their source's own units. The catalogue's are hectares, and tonnes, bales or nuts.")
             st.dataframe(marked(rows, workspace), hide_index=True)
     with st.container(horizontal=True):
-        csv_button("Rows set aside (CSV)", "set_aside", lambda: set_aside_rows(records))
+        csv_button("Rows set aside (CSV)", "set_aside", lambda: set_aside)
         csv_button("Cleaned records (CSV)", "yield_records", lambda: export_records(records))
 
 
@@ -83,8 +83,5 @@ def show_sources(workspace: Workspace) -> None:
         "Files here": groups.here.astype(str) + " of " + groups.files.astype(str),
     }
     st.dataframe(pd.DataFrame(table), hide_index=True)
-    st.caption(
-        "The files are public third-party copies, pinned by checksum and not compared with the publishers' own. "
-        "The yield forecasts use the first alone."
-    )
+    st.caption("The files are public third-party copies, pinned by checksum and not compared with the publishers' own.")
     st.markdown(CREDITS)

@@ -11,7 +11,7 @@ _KEY = "district"
 
 
 def pick_district(label: str, state: str | None = None) -> int | None:
-    labels = _labels(state)
+    labels = district_labels(state)
     return st.selectbox(
         label,
         labels,
@@ -30,7 +30,7 @@ def open_district(district_id: int) -> None:
 
 
 @cache
-def _labels(state: str | None) -> dict[int, str]:
+def district_labels(state: str | None) -> dict[int, str]:
     return {
         row.Index: f"{row.district}{f' ({row.former_name})' if row.former_name else ''}, {row.state}"
         for row in district_table().itertuples()

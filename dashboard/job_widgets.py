@@ -1,23 +1,21 @@
 """Starting and watching jobs from a page."""
 
-from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
-from cropyield_core.errors import CropyieldError
 from cropyield_core.jobs.runner import Job, list_jobs, read_job, start_job, stop_job
 from cropyield_core.language import current_language, speaking, tr
 from cropyield_core.workspace import Workspace
+from dashboard.access import act, action_button
 from dashboard.text import literal
 
 POLL_EVERY_S = 1
 
 
 def job_button(label: str, kind: str, primary: bool = False, **arguments: Any) -> None:
-    workspace = Workspace.open()
-    if st.button(label, type="primary" if primary else "secondary", disabled=workspace.read_only):
-        act(lambda: start_job(workspace, kind, **arguments))
+    if action_button(label, type="primary" if primary else "secondary"):
+        act(lambda workspace: start_job(workspace, kind, **arguments))
 
 
 def offer_download(why: str) -> None:
@@ -50,19 +48,10 @@ def _watch(started: Job, language: str) -> None:
     job = read_job(started.folder)
     if job.state != "running":
         st.rerun()
-    workspace = Workspace.open()
     with speaking(language), st.container(border=True):
         st.progress(min(job.share, 1.0), f"**{tr(job.title)}**: {literal(job.message)}")
         row = st.container(horizontal=True, vertical_alignment="center")
-        if row.button(tr("Stop"), key=f"stop-{job.folder.name}", disabled=workspace.read_only):
-            act(lambda: stop_job(workspace, job))
+        with row:
+            if action_button(tr("Stop"), key=f"stop-{job.folder.name}"):
+                act(lambda workspace: stop_job(workspace, job))
         row.caption(tr("It carries on if you leave this page or close the dashboard."))
-
-
-def act(action: Callable[[], object]) -> None:
-    try:
-        action()
-    except CropyieldError as error:
-        st.error(literal(str(error)))
-    else:
-        st.rerun()

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
+from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
@@ -14,6 +15,7 @@ from starlette.staticfiles import StaticFiles
 from cropyield_core.bundled import ROOT
 from cropyield_core.places.geometry import MAP_FOLDER
 from dashboard.district_map import SHAPES_PATH
+from dashboard.host_check import HostCheck
 from dashboard.loading import preload
 
 
@@ -30,5 +32,6 @@ async def on_start(_: st.App) -> AsyncIterator[None]:
 app = st.App(
     ROOT / "dashboard" / "app.py",
     routes=[Mount(f"/{SHAPES_PATH}", GZipMiddleware(StaticFiles(directory=MAP_FOLDER), compresslevel=4))],
+    middleware=[Middleware(HostCheck)],
     lifespan=on_start,
 )

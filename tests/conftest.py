@@ -1,22 +1,25 @@
 import os
 import shutil
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect
 
 from cropyield_core.jobs.runner import list_jobs, stop_job
 from cropyield_core.records.cleaning import clean_yields
 from cropyield_core.sample import generate_months, generate_yields
 from cropyield_core.workspace import Workspace
 from cropyield_core.yields.build import build
-from tests.harness import CHROMIUM, free_port
+from tests.harness import CHROMIUM, chromium, free_port
 from tests.postgres import PG_CTL
 from tests.power_server import power_server
 from tests.rows import stocked
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
+expect.set_options(timeout=30_000)
 
 PROGRAMS = {
     "Chromium": CHROMIUM,
@@ -106,4 +109,22 @@ def tunable(workspace, long_cells):
 @pytest.fixture
 def untested_builds(monkeypatch):
     """The backtest is most of a build's time."""
-    monkeypatch.setattr("cropyield_core.yields.build.run_trial", lambda *arguments: None)
+    monkeypatch.setattr("cropyield_core.yields.trial.Trial.run", lambda *arguments: None)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def page(browser):
+    """Every test also proves that its pages raised no error and asked nothing of the outside."""
+    requests, errors = [], []
+    with closing(browser.new_context(viewport={"width": 1440, "height": 900})) as context:
+        context.on("request", lambda request: requests.append(request.url))
+        context.on("weberror", lambda error: errors.append(error.error))
+        yield context.new_page()
+    assert errors == []
+    assert [url for url in requests if not url.startswith(("http://127.0.0.1:", "data:", "blob:"))] == []

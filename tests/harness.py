@@ -48,9 +48,9 @@ def listening(command, port, cwd=None, **environment):
         process.wait(30)
 
 
-def dashboard(home, command="serve", **environment):
+def dashboard(home, command="serve", *options, **environment):
     port = free_port()
-    arguments = [CROPYIELD, command, "--port", str(port), "--no-browser"]
+    arguments = [CROPYIELD, command, "--port", str(port), "--no-browser", *options]
     return listening(arguments, port, **{"CROPYIELD_HOME": str(home), "CROPYIELD_MIRROR": "", **environment})
 
 

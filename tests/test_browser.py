@@ -1,6 +1,6 @@
 import re
 import shutil
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import pandas as pd
 import pytest
@@ -14,35 +14,16 @@ from cropyield_core.places.districts import resolve_district
 from cropyield_core.records.dates import today
 from cropyield_core.workspace import GENERATED_NOTICE
 from cropyield_core.yields.comparison import run_name
-from tests.harness import BrowserTimeout, chromium, dashboard, pick_option, wait_until
+from tests.harness import BrowserTimeout, dashboard, pick_option, wait_until
 from tests.rows import stocked
 
 pytestmark = pytest.mark.needs("Chromium")
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
 
 
 @pytest.fixture(scope="module")
 def first_start(tmp_path_factory):
     with dashboard(tmp_path_factory.mktemp("empty")) as url:
         yield url
-
-
-@pytest.fixture
-def page(browser):
-    """Every test also proves that its pages raised no error and asked nothing of the outside."""
-    requests, errors = [], []
-    with closing(browser.new_context(viewport={"width": 1440, "height": 900})) as context:
-        context.on("request", lambda request: requests.append(request.url))
-        context.on("weberror", lambda error: errors.append(error.error))
-        yield context.new_page()
-    assert errors == []
-    assert [url for url in requests if not url.startswith(("http://127.0.0.1:", "data:", "blob:"))] == []
 
 
 def shape(page, state, district):
@@ -93,12 +74,12 @@ def test_search_finds_an_old_name_and_the_table_downloads(page, first_start):
         ("weather?district=Pune,+Maharashtra", "How far to trust"),
         ("advice", "Pick your district, say"),
         ("tuning", "No study has run"),
-        ("recommender", "CSV with state"),
+        ("recommender", "A table with state"),
         ("models", "This runs in the background"),
         ("models?models=Weather", "This runs in the background"),
         ("models?models=Crop+advice", "This runs in the background"),
         ("models?models=Papers", "A new run takes"),
-        ("data", "Once the records are downloaded"),
+        ("data", "Map colours"),
     ],
 )
 def test_every_page_opens_on_a_phone_with_no_records(page, first_start, path, last_words):

@@ -140,3 +140,20 @@ def test_advise_prints_a_ranking_and_never_overwrites_a_card(run, tmp_path):
     assert "district averages" in output.err
     assert "1. Wheat" in (tmp_path / "card.html").read_text("utf-8")
     assert "Cannot write" in run(command, 1).err
+
+
+def test_an_import_is_shown_stored_listed_and_removed(run, tmp_path):
+    file = tmp_path / "moga.csv"
+    file.write_text("district,crop,area (acres),production (quintals)\nMogha,wheat,1000,20000")
+    assert "Pass --year" in run(f"data import {file}", 1).err
+    command = f"data import {file} --year 2023-24"
+    assert "--rename 'Mogha=Moga, Punjab'" in run(command, 1).err
+    command += " --rename Mogha=Moga"
+    assert table(run(f"{command} --dry-run --format csv")).area_ha.tolist() == [404.6856]
+    assert table(run("data list --format csv")).empty
+    assert "Stored" in run(command).err
+    assert "Nothing was changed" in run(command).err
+    assert table(run("data export")).production_t.tolist() == [2000]
+    [listed] = json.loads(run("data list --format json").out)
+    run(f"data remove {listed['id']}")
+    assert "no yield records" in run("data export", 1).err

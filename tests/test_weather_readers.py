@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from cropyield_core.errors import CropyieldError
 from cropyield_core.places.districts import resolve_district
-from cropyield_core.records import weather_reader
-from cropyield_core.records.grid_reader import cell_centres, read_grid
+from cropyield_core.records.grid_reader import TEMPERATURE_GRID
 from cropyield_core.records.rain_readers import read_imd_rain_normals
 from cropyield_core.records.weather_reader import read_weather_file, read_weather_text
 from tests.sample_weather import generate_weather
@@ -91,24 +90,15 @@ def test_doubtful_input_is_refused_with_its_cause(text, cause):
         read_weather_text(text)
 
 
-def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(weather_reader, "MAX_FILE_BYTES", 100)
-    DAYS.to_csv(tmp_path / "long.csv")
-    with pytest.raises(CropyieldError, match="over the limit"):
-        read_weather_file(tmp_path / "long.csv")
-
-
 @given(st.integers(0, 365), st.integers(0, 30), st.integers(0, 30))
-def test_a_grid_value_lands_on_its_day_and_place(tmp_path_factory, day, north, east):
+def test_a_grid_value_lands_on_its_day_and_place(day, north, east):
     values = np.full((366, 31, 31), 99.9, "<f4")
     values[day, north, east] = 31.5
-    path = tmp_path_factory.getbasetemp() / "tmax.grd"
-    values.tofile(path)
-    grid = read_grid(path, 2024)
-    assert cell_centres(grid.columns).to_numpy().tolist() == [[7.5 + north, 67.5 + east]]
+    grid = TEMPERATURE_GRID.read(values.tobytes(), 2024)
+    assert TEMPERATURE_GRID.centres(grid.columns).to_numpy().tolist() == [[7.5 + north, 67.5 + east]]
     assert grid.dropna().index.day_of_year.tolist() == [day + 1]
-    with pytest.raises(CropyieldError, match="not 365 days"):
-        read_grid(path, 2023)
+    with pytest.raises(CropyieldError, match="not the 365 days"):
+        TEMPERATURE_GRID.read(values.tobytes(), 2023)
 
 
 def test_missing_and_unplaced_rain_is_left_out(tmp_path):

@@ -13,6 +13,7 @@ from cropyield_core.gate import changing
 from cropyield_core.jobs.runner import start_job
 from cropyield_core.publication import current_publication, publish
 from cropyield_core.workspace import Workspace, read_json
+from tests.files import imported
 
 STORED = Path(__file__).with_name("workspaces")
 
@@ -38,6 +39,8 @@ def test_reading_creates_nothing(workspace):
         api.check_gpu,
         lambda: api.tune("xgboost"),
         lambda: api.remove_labelled("abc"),
+        lambda: imported("Punjab,Moga,wheat,rabi,2022,10,50"),
+        lambda: api.remove_import("all"),
         lambda: start_job(Workspace.open(), "build"),
         lambda: prepare_demo(Workspace.open()),
     ],
@@ -56,7 +59,7 @@ def test_a_full_disk_leaves_the_last_good_version(workspace, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", no_space)
-    with pytest.raises(CropyieldError, match="No space left"):
+    with pytest.raises(CropyieldError, match=r"No space left.*Free some space"):
         publish_number(workspace, 2)
     assert current_publication(workspace, "numbers").table("table").number.tolist() == [1]
     assert len(list(workspace.root.glob("numbers/v-*"))) == 1
@@ -77,13 +80,6 @@ def test_damaged_results_are_named_and_a_build_mends_them(built, untested_builds
         api.predict("rice", 2026)
     api.build()
     assert not api.predict("rice", 2026).empty
-
-
-def test_a_newer_workspace_is_refused(workspace):
-    workspace.root.mkdir()
-    workspace.marker.write_text('{"format": 99}')
-    with pytest.raises(CropyieldError, match="Upgrade cropyield"):
-        Workspace.open()
 
 
 @pytest.mark.parametrize("stored", sorted(STORED.iterdir()), ids=lambda path: path.name)

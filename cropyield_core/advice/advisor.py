@@ -1,6 +1,7 @@
 """Advice for one field, from published results. Nothing here trains."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import pandas as pd
 
@@ -22,6 +23,7 @@ from cropyield_core.units import HECTARES_PER_ACRE
 from cropyield_core.weather.service import DistrictWeather
 from cropyield_core.workspace import Workspace
 from cropyield_core.yields.outlook import Outlook
+from cropyield_core.yields.totals import YIELDS
 
 # Urea spread on dry ground is lost, so a rainfed crop gets it at sowing instead.
 _TOP_DRESSING_RAIN_MM = 30
@@ -99,27 +101,49 @@ class Advice:
         return next((ranking for ranking in later if not ranking.quiet), later[0] if later else None)
 
 
-def advise_field(workspace: Workspace, district_id: int, month: int, field: Field) -> Advice:
-    now = today()
-    first_day = max(now, pd.Timestamp(now.year + (month < now.month), month, 1))
-    cropping = cropping_of(Outlook.of(workspace), current_crop_year())
-    district = DistrictWeather(workspace, district_id)
-    normal = GrowingWeather.normal(district.normals)
-    weathers = [normal.from_month(month_after(month, step)) for step in range(12)]
-    if forecast := district.current_forecast():
-        weathers[0] = weathers[0].with_forecast(forecast, first_day)
+@dataclass(frozen=True)
+class Locality:
+    """What all the fields of one district share in one month."""
 
-    sowings, results = cropping.sowings(district_id), vote_results(workspace)
-    calendar = {}
-    for weather in weathers:
-        votes = votes_for(results, district_id, weather.month, weather.departure)
-        calendar[weather.month] = rank_month(sowings, votes, weather, field.irrigated, field.soil)
-    suggestions = [
-        _suggestion(candidate, cropping, district_id, first_day, field, weathers[0])
-        for candidate in calendar[month].suggested
-    ]
-    record_from = cropping.stand_in(district_id)
-    return Advice(district_id, record_from, first_day, field, weathers[0], suggestions, calendar, workspace.generated)
+    workspace: Workspace
+    district_id: int
+    month: int
+
+    @cached_property
+    def first_day(self) -> pd.Timestamp:
+        now = today()
+        return max(now, pd.Timestamp(now.year + (self.month < now.month), self.month, 1))
+
+    @cached_property
+    def cropping(self) -> Cropping:
+        return cropping_of(Outlook.of(self.workspace), current_crop_year())
+
+    @cached_property
+    def months(self) -> list[tuple[GrowingWeather, dict[str, float]]]:
+        """Twelve months' weather and votes, from this one."""
+        district, results = DistrictWeather(self.workspace, self.district_id), vote_results(self.workspace)
+        normal = GrowingWeather.normal(district.normals)
+        weathers = [normal.from_month(month_after(self.month, step)) for step in range(12)]
+        if forecast := district.current_forecast():
+            weathers[0] = weathers[0].with_forecast(forecast, self.first_day)
+        return [(each, votes_for(results, self.district_id, each.month, each.departure)) for each in weathers]
+
+    def advise(self, field: Field) -> Advice:
+        cropping, district_id, weather = self.cropping, self.district_id, self.months[0][0]
+        sowings = cropping.sowings(district_id)
+        calendar = {
+            each.month: rank_month(sowings, votes, each, field.irrigated, field.soil) for each, votes in self.months
+        }
+        suggestions = [
+            _suggestion(candidate, cropping, district_id, self.first_day, field, weather)
+            for candidate in calendar[self.month].suggested
+        ]
+        record_from, generated = cropping.stand_in(district_id), self.workspace.generated
+        return Advice(district_id, record_from, self.first_day, field, weather, suggestions, calendar, generated)
+
+
+def advise_field(workspace: Workspace, district_id: int, month: int, field: Field) -> Advice:
+    return Locality(workspace, district_id, month).advise(field)
 
 
 def _suggestion(
@@ -136,8 +160,8 @@ def _suggestion(
     year = current_crop_year(first_day + pd.Timedelta(days=30 * needs.months))
     forecast = cropping.forecast(candidate.main, year)
     recorded_share = SOLD_AS[crop][1] if crop in SOLD_AS else 1
-    expected, low, high = (forecast[column] / recorded_share for column in ("yield_t_ha", "low_t_ha", "high_t_ha"))
-    harvest = Harvest((expected, low, high), int(forecast.year), int(forecast.last_record_year))
+    expected, low, high = (forecast[column] / recorded_share for column in YIELDS)
+    harvest = Harvest((expected, low, high), int(forecast["year"]), int(forecast["last_record_year"]))
 
     dose = general_dose(crop, field.irrigated, district_table().state[district_id])
     days = [

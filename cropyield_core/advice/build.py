@@ -18,7 +18,7 @@ from cropyield_core.gate import Permit
 from cropyield_core.progress import Progress, stage
 from cropyield_core.publication import Publication, publish
 from cropyield_core.records.fetch import fetch_records
-from cropyield_core.records.store import records_fingerprint, required_yields, stored_yields
+from cropyield_core.records.store import catalogue_yields, records_fingerprint, required_yields
 from cropyield_core.tunable import Tuned, tuned_facts
 from cropyield_core.weather.results import climate_results
 from cropyield_core.workspace import Workspace
@@ -33,8 +33,8 @@ class SowingRecord:
     """The workspace's records as an earlier period to start from, and a latest one that arrives as new data."""
 
     def __init__(self, workspace: Workspace, years_back: int = 0) -> None:
-        self.stored = required_yields(workspace)
-        records = self.stored.table("records")
+        stored = required_yields(workspace)
+        records, self.fingerprint = stored.table("records"), records_fingerprint(stored)
         end = last_full_year(History.from_records(records)) + 1 - years_back
         self.latest_years = range(end - LATEST_YEARS, end)
         latest = monthly_sowings(records, self.latest_years)
@@ -47,14 +47,15 @@ class SowingRecord:
 
     @classmethod
     def fetched(cls, permit: Permit, progress: Progress) -> "SowingRecord":
-        if stored_yields(permit.workspace) is None:
+        # Its votes serve the whole country, so one state's imports are not enough to learn from.
+        if catalogue_yields(permit.workspace) is None:
             fetch_records(permit, progress)
         return cls(permit.workspace)
 
     @property
     def facts(self) -> dict[str, Any]:
         return {
-            "records": records_fingerprint(self.stored),
+            "records": self.fingerprint,
             "latest_years": [self.latest_years[0], self.latest_years[-1]],
             "versions": {library: version(library) for library in ("scikit-learn", "xgboost", "torch")},
         }

@@ -1,8 +1,10 @@
 """What a district sows in each month, from the published forecasts of its crops' areas."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
+import numpy as np
 import pandas as pd
 
 from cropyield_core.advice.windows import advised_crops, calendars_of, sowing_months
@@ -11,6 +13,7 @@ from cropyield_core.places.geometry import distances_km, district_points
 from cropyield_core.places.lineage import reporting_ancestors
 from cropyield_core.records.checks import SERIES
 from cropyield_core.yields.outlook import Outlook
+from cropyield_core.yields.totals import YIELDS
 
 NEIGHBOURS, NEIGHBOUR_REACH_KM = 5, 300
 
@@ -49,8 +52,7 @@ class Cropping:
 
     @cached_property
     def reporting(self) -> set[int]:
-        series = self.outlook.series
-        return set(series.district_id[series.keeps_own_records].unique()) & set(self.areas.district_id.unique())
+        return self.outlook.keepers & set(self.areas.district_id.unique())
 
     def stand_in(self, district_id: int) -> int:
         """The district itself if it keeps records; else its parent; else the nearest that does."""
@@ -59,7 +61,11 @@ class Cropping:
         ancestors = reporting_ancestors(district_id, self.reporting)
         return ancestors[0] if ancestors else int(self._km_from(district_id).index[0])
 
-    def sowings(self, district_id: int) -> list[Sowing]:
+    @cached_property
+    def sowings(self) -> Callable[[int], list[Sowing]]:
+        return cache(self._sowings)
+
+    def _sowings(self, district_id: int) -> list[Sowing]:
         stand_in, calendars = self.stand_in(district_id), calendars_of(district_id)
         own = self.areas[self.areas.district_id == stand_in].assign(unreported=False)
         found = []
@@ -71,10 +77,15 @@ class Cropping:
             ]
         return found
 
-    def forecast(self, sowing: Sowing, year: int) -> pd.Series:
+    def forecast(self, sowing: Sowing, year: int) -> dict[str, float]:
         """For the crop year, or the nearest that has one."""
-        rows = self.forecasts.loc[[(sowing.recorded_in, sowing.crop, sowing.season)]]
-        return rows.iloc[(rows.year - year).abs().argmin()]
+        columns, rows = self._columns, self.forecasts.index.get_loc((sowing.recorded_in, sowing.crop, sowing.season))
+        nearest = abs(np.atleast_1d(columns["year"][rows]) - year).argmin()
+        return {name: np.atleast_1d(values[rows])[nearest] for name, values in columns.items()}
+
+    @cached_property
+    def _columns(self) -> dict[str, np.ndarray]:
+        return {name: self.forecasts[name].to_numpy() for name in ("year", "last_record_year", *YIELDS)}
 
     def _unreported(self, district_id: int) -> pd.DataFrame:
         """A crop that a state does not report is unknown there, not unsuitable.

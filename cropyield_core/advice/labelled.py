@@ -1,8 +1,6 @@
 """An analyst's own labelled rows: this crop belongs in this district in this month."""
 
 import hashlib
-from pathlib import Path
-from typing import BinaryIO
 
 import pandas as pd
 
@@ -10,37 +8,32 @@ from cropyield_core.advice.windows import advised_crops, read_month
 from cropyield_core.crops import crop_index, crop_name
 from cropyield_core.errors import CropyieldError
 from cropyield_core.gate import changing
-from cropyield_core.names import choose, name_key
+from cropyield_core.names import choose
 from cropyield_core.places.districts import resolve_district
 from cropyield_core.publication import current_publication, publish
-from cropyield_core.records.text_tables import possible_headers, read_text_file
+from cropyield_core.records.table_files import File
+from cropyield_core.records.text_tables import PLACE_HEADINGS, Header, find_header, read_table_file
 from cropyield_core.workspace import Workspace
 
 NAME = "records/labelled"
 MAX_FILE_BYTES, MAX_ROWS = 5_000_000, 50_000
 TEMPLATE = "state,district,month,crop\nPunjab,Jalandhar,10,potato\n"
-_ROLES = {
-    "state": ["state", "statename", "stateut"],
-    "district": ["district", "districtname"],
-    "month": ["month", "sowingmonth"],
-    "crop": ["crop", "cropname", "label"],
-}
+_ROLES = PLACE_HEADINGS | {"month": "month sowingmonth", "crop": "crop cropname label"}
 _COLUMNS = {"batch": "str", "file": "str", "district_id": "int64", "month": "int64", "crop": "str"}
 
 
+def _is_header(header: Header) -> bool:
+    return header.positions(_ROLES).keys() >= {"district", "month", "crop"}
+
+
 def read_labelled(text: str) -> pd.DataFrame:
-    for header in possible_headers(text):
-        keys = [name_key(cell) for cell in header.cells]
-        found = {role: [at for at, key in enumerate(keys) if key in names] for role, names in _ROLES.items()}
-        if found["district"] and found["month"] and found["crop"]:
-            break
-    else:
-        raise CropyieldError("No line names a district, a month and a crop. Save it as CSV, with those headings.")
-    if twice := [role for role, positions in found.items() if len(positions) > 1]:
-        raise CropyieldError(f"Two columns name the {twice[0]}.")
+    header = find_header(text, _is_header)
+    if header is None:
+        raise CropyieldError("No line names a district, a month and a crop. Use those headings.")
+    found = header.positions(_ROLES)
     rows = []
     for line, cells in header.rows():
-        typed = {role: cells[positions[0]].strip() for role, positions in found.items() if positions}
+        typed = {role: cells[position].strip() for role, position in found.items()}
         # A note under the table fills the first cell alone.
         if any(cell.strip() for cell in cells[1:]) and cells != header.cells:
             try:
@@ -63,9 +56,9 @@ def labelled_batches(workspace: Workspace) -> pd.DataFrame:
     return labelled_rows(workspace).groupby(["batch", "file"], sort=False).size().reset_index(name="rows")
 
 
-def store_labelled(workspace: Workspace, file: Path | BinaryIO) -> str:
+def store_labelled(workspace: Workspace, file: File) -> str:
     """Returns the batch's id, which depends on its rows alone: adding them again changes nothing."""
-    rows = read_text_file(file, read_labelled, MAX_FILE_BYTES)
+    rows = read_table_file(file, _is_header, read_labelled, MAX_FILE_BYTES)
     batch = hashlib.sha256(rows.sort_values(list(rows)).to_csv(index=False).encode()).hexdigest()[:8]
     with changing(workspace, "add labelled rows", area="labelled") as permit:
         stored = labelled_rows(workspace)

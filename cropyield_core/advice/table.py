@@ -15,13 +15,22 @@ COLUMNS = [
     *["water_low_mm", "water_high_mm", "rain_mm", "field_ha", "urea_bags", "dap_bags", "mop_bags"],
     *["price_rs_quintal", "price_year", "gross_rs", "gross_low_rs", "gross_high_rs", "fertiliser", "field_advice"],
 ]
+_WHOLE = ["rank", "year", "last_record_year", "price_year"]
 
 
 def advice_rows(advice: Advice) -> pd.DataFrame:
-    rows = pd.DataFrame([_row(rank, each, advice) for rank, each in enumerate(advice.suggestions, 1)], columns=COLUMNS)
+    return advice_frame(suggestion_rows(advice), advice.generated)
+
+
+def suggestion_rows(advice: Advice) -> list[dict[str, object]]:
+    return [_row(rank, each, advice) for rank, each in enumerate(advice.suggestions, 1)]
+
+
+def advice_frame(suggestions: list[dict[str, object]], generated: bool) -> pd.DataFrame:
+    rows = pd.DataFrame(suggestions, columns=COLUMNS)
     rows = rows.round({"score": 1, **dict.fromkeys(rows.filter(regex="_mm$|_rs$"), 0)}).round(3)
-    rows = rows.astype({"price_year": "Int64"})
-    return rows.assign(notice=GENERATED_NOTICE) if advice.generated else rows
+    rows = rows.astype({name: "Int64" for name in _WHOLE if name == "price_year" or rows[name].hasnans})
+    return rows.assign(notice=GENERATED_NOTICE) if generated else rows
 
 
 def _row(rank: int, suggestion: Suggestion, advice: Advice) -> dict[str, object]:

@@ -4,10 +4,14 @@ from typing import Annotated
 
 import typer
 
+from cropyield_core.cli import imports
 from cropyield_core.cli.output import Format, FormatOption, print_rows, say, showing_progress
 from cropyield_core.workspace import Workspace
 
-app = typer.Typer(help="Download, check and export the records.", no_args_is_help=True)
+app = typer.Typer(help="Download, import, check and export the records.", no_args_is_help=True)
+app.command("import")(imports.import_file)
+app.command("list")(imports.list_imports)
+app.command()(imports.remove)
 
 
 @app.command()
@@ -55,7 +59,7 @@ def report(
     """Show what cleaning set aside, and why."""
     from cropyield_core import api
     from cropyield_core.exports import marked
-    from cropyield_core.records.store import cleaning_summary, required_yields
+    from cropyield_core.records.store import cleaning_summary
 
-    workspace = Workspace.open()
-    print_rows(api.set_aside() if rows else marked(cleaning_summary(required_yields(workspace)), workspace), output)
+    set_aside = api.set_aside()
+    print_rows(set_aside if rows else marked(cleaning_summary(set_aside), Workspace.open()), output)

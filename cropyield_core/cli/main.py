@@ -28,7 +28,7 @@ for command in (
     app.command()(command)
 
 LOOPBACK = "127.0.0.1"
-Host = Annotated[str, typer.Option(help="Any address beyond loopback shares the dashboard, for reading only.")]
+Host = Annotated[str, typer.Option(help="Any address beyond loopback shares the dashboard. 0.0.0.0 is all of them.")]
 Port = Annotated[int | None, typer.Option(min=1, max=65535, help="By default the first free one from 8501.")]
 Browser = Annotated[bool, typer.Option(help="Open the dashboard in a browser.")]
 
@@ -48,11 +48,14 @@ def serve(
     refresh_weather: Annotated[
         str | None, typer.Option(help="A state, or all: fetch its weather from NASA POWER every day.")
     ] = None,
+    public_name: Annotated[
+        list[str] | None, typer.Option(help="A name by which visitors reach it, as through a proxy. It shares too.")
+    ] = None,
 ) -> None:
     """Open the dashboard."""
     from cropyield_core.cli.serving import serve_dashboard
 
-    serve_dashboard(Workspace.open(), host, port, browser, refresh_weather)
+    serve_dashboard(Workspace.open(), host, port, browser, refresh_weather, public_name or [])
 
 
 @app.command()

@@ -5,7 +5,11 @@ import os
 import runpy
 import socket
 import sys
+from collections.abc import Sequence
 
+import psutil
+
+from cropyield_core import sharing
 from cropyield_core.bundled import ROOT
 from cropyield_core.cli.output import say
 from cropyield_core.errors import CropyieldError
@@ -16,37 +20,75 @@ from cropyield_core.workspace import HOME_VARIABLE, READ_ONLY_VARIABLE, Workspac
 from cropyield_core.yields.results import own_results
 
 DEFAULT_PORT = 8501
+_EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
 def serve_dashboard(
-    workspace: Workspace, host: str, port: int | None, open_browser: bool, refresh_weather: str | None = None
+    workspace: Workspace,
+    host: str,
+    port: int | None,
+    open_browser: bool,
+    refresh_weather: str | None = None,
+    public_names: Sequence[str] = (),
 ) -> None:
-    """Runs until it is interrupted."""
+    """Runs until it is interrupted. A public name means a proxy in front, so it shares even on loopback."""
     port = _free_port(host, [port] if port else range(DEFAULT_PORT, DEFAULT_PORT + 20))
+    names = [host, *map(sharing.host_name, public_names)]
+    notes = []
+    if public_names or not is_loopback(host):
+        notes = _share(host, port, refresh_weather)
+        names += [socket.gethostname(), f"{socket.gethostname()}.local"]
     mirror = mirror_folder()
     if mirror:
         os.environ[MIRROR_VARIABLE] = str(mirror)
         _build_on_first_start(workspace)
     if refresh_weather:
         start_daily_refresh(workspace, refresh_weather)
-    os.environ[HOME_VARIABLE] = str(workspace.root)
-    options = [f"--server.address={host}", f"--server.port={port}", "--browser.gatherUsageStats=false"]
-    if is_loopback(host):
-        # Otherwise a web page could point its own name at this computer and press the buttons.
-        options += [f"--server.allowedHosts={name}" for name in ("localhost", host)]
-    else:
-        os.environ[READ_ONLY_VARIABLE] = "1"
-        say("Shared beyond this computer: visitors can read, and nobody can start a job from a page.")
-    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-    say(f"cropyield is at {url} (workspace: {workspace.root}). Press Ctrl+C to stop.")
+    os.environ |= {HOME_VARIABLE: str(workspace.root), sharing.NAMES_VARIABLE: " ".join(names)}
+    url = _url("localhost" if host in _EVERY_INTERFACE else host, port)
+    say("\n".join([f"cropyield is at {url} (workspace: {workspace.root}). Press Ctrl+C to stop.", *notes]))
     if open_browser:
         os.environ["CROPYIELD_OPEN_URL"] = url
 
     # Streamlit finds the theme in the working folder.
     os.chdir(ROOT)
     sys.path.insert(0, str(ROOT))
+    options = [f"--server.address={host}", f"--server.port={port}", "--browser.gatherUsageStats=false"]
     sys.argv = ["streamlit", "run", str(ROOT / "dashboard" / "server.py"), *options]
     runpy.run_module("streamlit", run_name="__main__")
+
+
+def _share(host: str, port: int, refresh_weather: str | None) -> list[str]:
+    """Makes every visitor a reader. Returns what the operator needs to be told."""
+    made = sharing.ensure_password()
+    os.environ[READ_ONLY_VARIABLE] = "1"
+    notes = [f"On a phone in this network, open {_url(address, port)}" for address in _addresses(host)]
+    password = (
+        f"{made} (set {sharing.PASSWORD_VARIABLE} to choose your own)" if made else f"in {sharing.PASSWORD_VARIABLE}"
+    )
+    notes.append(
+        f"Visitors can read and get advice. For anything else, sign in with the operator's password: {password}"
+    )
+    if not refresh_weather:
+        notes.append(
+            "Visitors cannot fetch the weather. To give them current forecasts, start again with "
+            "--refresh-weather STATE (or all), which asks NASA POWER once a day."
+        )
+    return notes
+
+
+def _addresses(host: str) -> list[str]:
+    """Read from the interfaces, so that nothing outside is asked."""
+    if host not in _EVERY_INTERFACE:
+        return [] if is_loopback(host) else [host]
+    found = [
+        each.address for named in psutil.net_if_addrs().values() for each in named if each.family == socket.AF_INET
+    ]
+    return [address for address in found if not address.startswith(("127.", "169.254."))]
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def is_loopback(host: str) -> bool:

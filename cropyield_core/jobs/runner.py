@@ -17,6 +17,7 @@ import psutil
 
 from cropyield_core.gate import changing
 from cropyield_core.jobs.tasks import TASKS
+from cropyield_core.sharing import PASSWORD_VARIABLE
 from cropyield_core.workspace import READ_ONLY_VARIABLE, Workspace, read_json, write_json
 
 State = Literal["running", "done", "failed", "stopped", "interrupted"]
@@ -90,7 +91,7 @@ def read_job(folder: Path) -> Job:
     if status["state"] == "running" and not alive:
         status |= {
             "state": "interrupted",
-            "message": "It ended before finishing. Earlier results are unchanged.",
+            "message": "It ended before finishing. Earlier results are unchanged. Start it again.",
         }
     started = datetime.datetime.fromisoformat(facts["started"])
     return Job(folder, facts["kind"], facts["title"], facts["arguments"], started, **status)
@@ -112,7 +113,7 @@ def _launch(folder: Path) -> int:
             stdout=log,
             stderr=log,
             # It has passed the gate, so it may write although this process serves visitors who may not.
-            env=os.environ | {READ_ONLY_VARIABLE: ""},
+            env=os.environ | {READ_ONLY_VARIABLE: "", PASSWORD_VARIABLE: ""},
             start_new_session=True,
             creationflags=flags,
         )

@@ -40,7 +40,7 @@ def district_index(state: str) -> NameIndex[int]:
 
 
 @cache
-def _country_index() -> NameIndex[int]:
+def country_index() -> NameIndex[int]:
     return NameIndex(
         "district", {row.Index: [f"{row.district}, {row.state}", *_names(row)] for row in district_table().itertuples()}
     )
@@ -52,7 +52,7 @@ def _names(row: Any) -> list[str]:
 
 def resolve_district(state: str | None, district: str) -> int:
     """With no state, a name that two districts share is refused."""
-    return (_country_index() if state is None else district_index(state_index().resolve(state))).resolve(district)
+    return (country_index() if state is None else district_index(state_index().resolve(state))).resolve(district)
 
 
 def find_district(state: str, district: str) -> int | None:

@@ -1,5 +1,6 @@
 """Where districts lie. The polygons themselves stay in `assets/map`, for the browser to fetch."""
 
+import json
 from functools import cache
 
 import numpy as np
@@ -46,3 +47,12 @@ def nearest(points: pd.DataFrame, count: int) -> tuple[pd.DataFrame, pd.DataFram
 def district_points(district_ids: pd.Index) -> pd.DataFrame:
     polygons = district_table().polygon_id[district_ids]
     return polygon_table().loc[polygons, ["latitude", "longitude"]].set_axis(district_ids)
+
+
+def district_at(latitude: float, longitude: float) -> int | None:
+    import shapely
+
+    for feature in json.loads((MAP_FOLDER / "districts.json").read_bytes())["features"]:
+        if shapely.contains_xy(shapely.geometry.shape(feature["geometry"]), longitude, latitude):
+            return int(feature["id"])
+    return None

@@ -38,14 +38,15 @@ def stand_ins(reporting: Collection[int]) -> pd.DataFrame:
     return pd.DataFrame(links, columns=["district_id", "parent_id"], dtype="int64")
 
 
-def own_records_since(records: pd.DataFrame) -> pd.Series:
+def own_records_since(records: pd.DataFrame, partial: pd.Series | bool = False) -> pd.Series:
     """The year from which each district reports for itself, by district id.
 
     A new district often lists a few crops at first, and leaves the rest in its parent's figures. It has
-    taken over once it has a third as many rows in a year as its main parent.
+    taken over once it has a third as many rows in a year as its main parent. Rows marked `partial` come from a
+    file that may hold only some crops, and show nothing of that.
     """
-    rows = records.groupby(["district_id", "year"]).size()
     main_parent = parent_links().drop_duplicates("district_id").set_index("district_id").parent_id
+    rows = records[~(records.district_id.isin(main_parent.index) & partial)].groupby(["district_id", "year"]).size()
     years = rows.rename("rows").reset_index().join(main_parent, on="district_id")
     years = years.fillna({"parent_id": -1}).astype(int).join(rows.rename("parent_rows"), on=["parent_id", "year"])
     return years[years.rows >= years.parent_rows.fillna(0) / 3].groupby("district_id").year.min()

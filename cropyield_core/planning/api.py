@@ -80,7 +80,8 @@ def district_profile(
     profile = DistrictProfile(view, district_id)
     parts = (profile.causes, profile.crops, profile.neighbours, profile.history, profile.similar_seasons)
     causes, crops, neighbours, history, similar = (marked(rounded(part), view.workspace) for part in parts)
-    return Profile(causes, crops, neighbours, history, similar, tables.about(view))
+    own = f"{profile.row.district}'s own records of this crop end in {crop_year_label(profile.row.last_record_year)}."
+    return Profile(causes, crops, neighbours, history, similar, [own, *tables.about(view)])
 
 
 def export(

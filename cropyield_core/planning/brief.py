@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cropyield_core.crops import crop_name
+from cropyield_core.crops import crop_name, crop_year_label
 from cropyield_core.places.districts import district_table
 from cropyield_core.planning import watch
 from cropyield_core.planning.layers import LAYERS, Layer, layer_of
@@ -34,6 +34,7 @@ def brief(view: MapView, layer_name: str, district_id: int | None = None) -> str
         unit=view.choice.unit,
         amount=amount,
         crop_name=crop_name,
+        year_label=crop_year_label,
     )
 
 

@@ -17,7 +17,7 @@ from cropyield_core.weather.departures import MONSOON
 from cropyield_core.yields.observed import Observed
 from cropyield_core.yields.outlook import past_forecasts
 from cropyield_core.yields.results import CAUSES
-from cropyield_core.yields.totals import annual_forecasts
+from cropyield_core.yields.totals import YIELDS, annual_forecasts
 
 NEIGHBOURS, SIMILAR_SEASONS = 5, 3
 _NEIGHBOUR_KM = 200
@@ -63,7 +63,7 @@ class DistrictProfile:
         """Every crop by forecast area. Yields here know nothing of the season's weather."""
         rows = annual_forecasts(self.view.outlook.seasons(district_id=self.keeper, year=self.view.choice.year))
         rows = rows.assign(area_pct=100 * rows.area_ha / rows.area_ha.sum()).sort_values("area_ha", ascending=False)
-        return rows[["crop", "area_ha", "area_pct", "yield_t_ha", "low_t_ha", "high_t_ha"]].reset_index(drop=True)
+        return rows[["crop", "area_ha", "area_pct", *YIELDS, "last_record_year"]].reset_index(drop=True)
 
     @cached_property
     def neighbours(self) -> pd.DataFrame:
@@ -73,7 +73,8 @@ class DistrictProfile:
         here, there = district_points(pd.Index([self.district_id])), district_points(others.index)
         km = pd.Series(distances_km(here, there)[0], others.index)
         rows = figures.loc[[self.district_id, *km[km < _NEIGHBOUR_KM].nsmallest(NEIGHBOURS).index]]
-        rows = rows.rename(columns={"district": "place"})[["place", "yield_t_ha", "change_pct", "poor_chance"]]
+        rows = rows.rename(columns={"district": "place"}).astype({"last_record_year": "Int64"})
+        rows = rows[["place", "yield_t_ha", "change_pct", "poor_chance", "last_record_year"]]
         totals = Totals.of(figures[figures.state == self.row.state])
         assert totals
         state = {"place": self.row.state, "yield_t_ha": totals.yield_t_ha, "change_pct": totals.change_pct}

@@ -28,6 +28,7 @@ class Choice:
     unit: YieldUnit = YIELD_UNITS["t/ha"]
 
     def title(self, subject: str) -> str:
+        subject = subject.replace("forecast", "what-if") if self.what_if and subject.startswith("forecast") else subject
         season = "" if self.season == ANNUAL else f", {SEASON_NAMES[self.season].lower()}"
         return f"{crop_name(self.crop)}{season}: {subject}, {crop_year_label(self.year)}"
 

@@ -24,16 +24,17 @@ Rule = Callable[[pd.DataFrame], pd.Series]
 @dataclass(frozen=True)
 class Check:
     name: str
-    reason: str
     fails: Rule
 
 
 CHECKS: list[Check] = []
+REASONS: dict[str, str] = {}
 
 
 def check(reason: str) -> Callable[[Rule], Rule]:
     def register(rule: Rule) -> Rule:
-        CHECKS.append(Check(rule.__name__, reason, rule))
+        CHECKS.append(Check(rule.__name__, rule))
+        REASONS[rule.__name__] = reason
         return rule
 
     return register

@@ -22,37 +22,42 @@ class Cleaned:
 def clean_yields(cells: pd.DataFrame) -> Cleaned:
     """`cells` has source, line, and as text: state, district, crop, season, year, area and production."""
     cells = cells.reset_index(drop=True)
-    rows = identify(cells).sort_values("year", kind="stable")
-    failed_check = pd.Series(None, index=cells.index, dtype="str")
+    records, failed_check = apply_checks(identify(cells))
+    return Cleaned(
+        records[RECORD_COLUMNS].sort_values(["crop", "season", "district_id", "year"], ignore_index=True),
+        cells.assign(check=failed_check).dropna(subset="check").reset_index(drop=True),
+    )
+
+
+def apply_checks(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
+    """The rows that pass, and for every row the first check that it failed. `rows` is as `identify` gives them."""
+    failed_check = pd.Series(None, index=rows.index, dtype="str")
+    rows = rows.sort_values("year", kind="stable")
     for check in CHECKS:
         if rows.empty:
             break
         fails = check.fails(rows).to_numpy(bool)
         failed_check[rows.index[fails]] = check.name
         rows = rows[~fails]
-    records = rows[RECORD_COLUMNS].astype({"district_id": "int64", "year": "int64"})
-    return Cleaned(
-        records.sort_values(["crop", "season", "district_id", "year"], ignore_index=True),
-        cells.assign(check=failed_check).dropna(subset="check").reset_index(drop=True),
-    )
+    return rows.astype({"district_id": "int64", "year": "int64"}), failed_check
 
 
 def identify(cells: pd.DataFrame) -> pd.DataFrame:
     """Ids and numbers for the text. What cannot be identified is left missing, for the checks to name."""
-    district_id = _each_distinct(cells[["state", "district"]], find_district).astype(float)
-    crop = _each_distinct(cells[["crop"]], crop_index().find).astype("str")
-    season = _each_distinct(cells[["season"]], SEASONS.find).astype("str")
+    district_id = each_distinct(cells[["state", "district"]], find_district).astype(float)
+    crop = each_distinct(cells[["crop"]], crop_index().find).astype("str")
+    season = each_distinct(cells[["season"]], SEASONS.find).astype("str")
     production = pd.to_numeric(cells.production, errors="coerce").astype(float)
     return pd.DataFrame(
         {
             "source": cells.source,
             "district_id": district_id,
             "state": district_id.map(district_table().state),
-            "reported_state": _each_distinct(cells[["state"]], state_index().find),
+            "reported_state": each_distinct(cells[["state"]], state_index().find),
             "crop_text": cells.crop,
             "crop": crop,
             "season": season.where(season != ANNUAL),
-            "year": _each_distinct(cells[["year"]], find_crop_year).astype(float),
+            "year": each_distinct(cells[["year"]], find_crop_year).astype(float),
             "area_ha": pd.to_numeric(cells.area, errors="coerce").astype(float),
             "production": production,
             "production_t": (production * crop.map(crop_table().tonnes_per_source_unit)).round(4),
@@ -60,7 +65,7 @@ def identify(cells: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _each_distinct(text: pd.DataFrame, find: Callable[..., object]) -> pd.Series:
+def each_distinct(text: pd.DataFrame, find: Callable[..., object]) -> pd.Series:
     distinct = text.drop_duplicates()
     found = distinct.assign(found=[find(*names) for names in distinct.itertuples(index=False)])
     return text.merge(found, how="left").found.set_axis(text.index)

@@ -4,9 +4,11 @@ import datetime
 
 import pandas as pd
 
-from cropyield_core.errors import CropyieldError
+from cropyield_core.errors import CropyieldError, Question
+from cropyield_core.names import choose
 
 EARLIEST, LATEST = pd.Timestamp("1900-01-01"), pd.Timestamp("2100-01-01")
+_ORDERS = ("day-first", "month-first")
 _EXCEL_DAY_ZERO = "1899-12-30"
 
 
@@ -14,7 +16,7 @@ def today() -> pd.Timestamp:
     return pd.Timestamp(datetime.date.today())
 
 
-def read_dates(text: pd.Series) -> pd.Series:
+def read_dates(text: pd.Series, order: str | None = None) -> pd.Series:
     """`text` is indexed by line number. A time of day is kept, as the local clock showed it."""
     if text.str.fullmatch(r"\d{5}(\.\d+)?").all():
         return pd.to_datetime(text.astype(float), unit="D", origin=_EXCEL_DAY_ZERO).dt.round("min")
@@ -24,10 +26,10 @@ def read_dates(text: pd.Series) -> pd.Series:
     hour = parts.hour.fillna("0").astype(int)
     hour = hour.where(parts.half.isna(), hour % 12 + 12 * (parts.half.str.lower() == "pm"))
     minutes = 60 * hour + parts.minute.fillna("0").astype(int)
-    return _read_days(parts.day, text) + pd.to_timedelta(minutes, unit="min")
+    return _read_days(parts.day, text, order) + pd.to_timedelta(minutes, unit="min")
 
 
-def _read_days(days: pd.Series, typed: pd.Series) -> pd.Series:
+def _read_days(days: pd.Series, typed: pd.Series, order: str | None) -> pd.Series:
     days = days.str.replace(r"(?i)(?<=\d)(st|nd|rd|th)\b", "", regex=True).str.replace(r"[-./, ]+", "/", regex=True)
     readings = [_as(days, layout) for layout in _layouts(days.iloc[0])]
     whole = [dates for dates in readings if dates.notna().all()]
@@ -36,8 +38,11 @@ def _read_days(days: pd.Series, typed: pd.Series) -> pd.Series:
         raise CropyieldError(f"Line {line}: '{typed[line]}' is not a date like the others. Write 2024-06-30.")
     for other in whole[1:]:
         if not other.equals(whole[0]):
+            if order:
+                return other if choose("date order", order, _ORDERS) == _ORDERS[1] else whole[0]
             line = (other != whole[0]).idxmax()
-            raise CropyieldError(f"Line {line}: '{typed[line]}' could have day or month first. Write 2024-06-30.")
+            cause = f"Line {line}: '{typed[line]}' could have day or month first, unlike 2024-06-30."
+            raise Question(cause, "dates", _ORDERS)
     return whole[0]
 
 

@@ -2,12 +2,13 @@
 
 import pandas as pd
 
-from cropyield_core.gate import Permit, changing
+from cropyield_core.gate import Permit
 from cropyield_core.progress import Progress, stage
-from cropyield_core.publication import Publication
+from cropyield_core.publication import Publication, made_if_missing
 from cropyield_core.records.catalogue import sources_in
 from cropyield_core.records.des_reader import read_des_table
 from cropyield_core.records.download import download
+from cropyield_core.records.imported_yields import CATALOGUE
 from cropyield_core.records.store import store_yields, stored_yields
 from cropyield_core.workspace import Workspace
 
@@ -24,8 +25,4 @@ def fetch_records(permit: Permit, progress: Progress) -> Publication:
 
 
 def fetched_yields(workspace: Workspace, progress: Progress) -> Publication:
-    """For a caller that holds no permit. It waits at the gate only if the records are missing."""
-    if stored := stored_yields(workspace):
-        return stored
-    with changing(workspace, "download the records", progress) as permit:
-        return stored_yields(workspace) or fetch_records(permit, progress)
+    return stored_yields(workspace) or made_if_missing(workspace, CATALOGUE, fetch_records, progress)

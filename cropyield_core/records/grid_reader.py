@@ -1,26 +1,43 @@
-"""Reads IMD's one-degree daily temperature grids."""
+"""Reads IMD's yearly grids of daily temperature and rain."""
 
-from pathlib import Path
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from cropyield_core.errors import CropyieldError
 
-SIDE = 31
-SOUTH, WEST = 7.5, 67.5
-_MISSING_ABOVE = 99
+
+@dataclass(frozen=True)
+class Grid:
+    """Four-byte floats by day, then latitude, then longitude. The south-west cell is sea, and so `missing`."""
+
+    rows: int
+    columns: int
+    south: float
+    west: float
+    step: float
+    missing: float
+
+    def holds(self, content: bytes) -> bool:
+        days = len(content) / (4 * self.rows * self.columns)
+        return days in (365, 366) and bool(np.isclose(np.frombuffer(content, "<f4", 1)[0], self.missing))
+
+    def read(self, content: bytes, year: int) -> pd.DataFrame:
+        """A row a day, and a column for each cell that has values. Cells count east, then north."""
+        days = pd.date_range(f"{year}-01-01", f"{year}-12-31", unit="s", name="date")
+        if len(content) != 4 * len(days) * self.rows * self.columns:
+            raise CropyieldError(f"It is not the {len(days)} days of {year}, in {self.rows} by {self.columns} cells.")
+        values = np.frombuffer(content, "<f4").reshape(len(days), -1)
+        grid = pd.DataFrame(np.where(np.isclose(values, self.missing), np.nan, values), index=days)
+        return grid.rename_axis(columns="cell").dropna(axis="columns", how="all")
+
+    def centres(self, cells: pd.Index) -> pd.DataFrame:
+        north, east = np.divmod(cells.to_numpy(), self.columns)
+        return pd.DataFrame(
+            {"latitude": self.south + self.step * north, "longitude": self.west + self.step * east}, cells
+        )
 
 
-def read_grid(path: Path, year: int) -> pd.DataFrame:
-    """°C, with a row a day and a column for each cell that has values. Cells count east, then north."""
-    days = pd.date_range(f"{year}-01-01", f"{year}-12-31", unit="s", name="date")
-    if path.stat().st_size != 4 * len(days) * SIDE**2:
-        raise CropyieldError(f"{path.name} is not {len(days)} days of {SIDE} by {SIDE} four-byte values.")
-    values = np.fromfile(path, "<f4").reshape(len(days), SIDE**2)
-    grid = pd.DataFrame(np.where(values < _MISSING_ABOVE, values, np.nan), index=days).rename_axis(columns="cell")
-    return grid.dropna(axis="columns", how="all")
-
-
-def cell_centres(cells: pd.Index) -> pd.DataFrame:
-    return pd.DataFrame({"latitude": SOUTH + cells // SIDE, "longitude": WEST + cells % SIDE}, index=cells)
+TEMPERATURE_GRID = Grid(31, 31, 7.5, 67.5, 1.0, 99.9)
+RAIN_GRID = Grid(129, 135, 6.5, 66.5, 0.25, -999.0)

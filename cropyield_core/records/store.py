@@ -1,4 +1,4 @@
-"""The workspace's cleaned yield records."""
+"""The workspace's cleaned yield records: the catalogue's, with any imports laid over them."""
 
 import hashlib
 from functools import lru_cache
@@ -6,14 +6,14 @@ from functools import lru_cache
 import pandas as pd
 
 from cropyield_core.errors import CropyieldError
-from cropyield_core.gate import Permit
+from cropyield_core.gate import Permit, changing
 from cropyield_core.places.districts import with_place_names
 from cropyield_core.publication import Publication, current_publication, publish
-from cropyield_core.records.checks import CHECKS, KEY
+from cropyield_core.records.checks import KEY, REASONS
 from cropyield_core.records.cleaning import clean_yields
+from cropyield_core.records.imported_yields import CATALOGUE, LOCK, WITH_IMPORTS, republish, yield_imports
 from cropyield_core.workspace import Workspace
 
-NAME = "records/yields"
 EXPORT_COLUMNS = ["state", "district", "crop", "season", "year", "area_ha", "production_t", "lgd_code"]
 
 
@@ -23,11 +23,18 @@ def store_yields(permit: Permit, cells: pd.DataFrame, sources: list[dict[str, st
         raise CropyieldError("No row passed the checks, so the workspace's records were left as they were.")
     tables = {"records": cleaned.records, "set_aside": cleaned.set_aside}
     counts = {"rows_read": len(cells), "rows_kept": len(cleaned.records)}
-    return publish(permit, NAME, tables, {"sources": sources, **counts})
+    with changing(permit.workspace, "store the records", area=LOCK):
+        publish(permit, CATALOGUE, tables, {"sources": sources, **counts})
+        republish(permit, yield_imports(permit.workspace))
+    return required_yields(permit.workspace)
+
+
+def catalogue_yields(workspace: Workspace) -> Publication | None:
+    return current_publication(workspace, CATALOGUE)
 
 
 def stored_yields(workspace: Workspace) -> Publication | None:
-    return current_publication(workspace, NAME)
+    return current_publication(workspace, WITH_IMPORTS) or catalogue_yields(workspace)
 
 
 def required_yields(workspace: Workspace) -> Publication:
@@ -49,14 +56,21 @@ def export_records(stored: Publication) -> pd.DataFrame:
     return rows.sort_values(EXPORT_COLUMNS[:5], ignore_index=True)
 
 
-def set_aside_rows(stored: Publication) -> pd.DataFrame:
-    rows = stored.table("set_aside")
-    return rows.assign(reason=rows.check.map({check.name: check.reason for check in CHECKS}))
+def set_aside_rows(workspace: Workspace) -> pd.DataFrame:
+    """The catalogue's rows that failed a check, and then the imports'."""
+    stored, catalogue, parts = required_yields(workspace), catalogue_yields(workspace), []
+    if catalogue:
+        rows = catalogue.table("set_aside")
+        parts.append(rows.assign(reason=rows.check.map(REASONS)))
+    if stored != catalogue:
+        parts.append(stored.table("import_set_aside"))
+    return pd.concat(parts, ignore_index=True)
 
 
-def cleaning_summary(stored: Publication) -> pd.DataFrame:
-    counts = stored.table("set_aside", ["check"]).check.value_counts()
+def cleaning_summary(set_aside: pd.DataFrame) -> pd.DataFrame:
+    reasons = REASONS | dict(set_aside[["check", "reason"]].drop_duplicates().to_numpy())
+    counts = set_aside.check.value_counts()
     return pd.DataFrame(
-        [(check.name, counts.get(check.name, 0), check.reason) for check in CHECKS],
+        [(check, counts.get(check, 0), reason) for check, reason in reasons.items()],
         columns=["check", "rows", "reason"],
     )

@@ -1,62 +1,110 @@
-"""What readers of users' CSV files share: the size limit, and finding the header and its separator."""
+"""What readers of users' tables share: choosing the sheet, and finding the header and its separator."""
 
 import csv
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-import charset_normalizer
+from cropyield_core.errors import CropyieldError, Question
+from cropyield_core.names import choose, name_key
+from cropyield_core.records.table_files import MAX_FILE_BYTES, File, check_size, read_content, tables_in
 
-from cropyield_core.errors import CropyieldError
+if TYPE_CHECKING:
+    from _csv import Reader
 
 T = TypeVar("T")
-_HEADER_WITHIN_LINES = 100
-
-
-def read_text_file(file: Path | BinaryIO, read: Callable[[str], T], max_bytes: int) -> T:
-    """Any fault is reported with the file's name."""
-    try:
-        with file.open("rb") if isinstance(file, Path) else file as opened:
-            content = opened.read(max_bytes + 1)
-        if len(content) > max_bytes:
-            raise CropyieldError(f"It is over the limit of {max_bytes // 10**6} MB.")
-        return read(str(charset_normalizer.from_bytes(content).best() or ""))
-    except (OSError, csv.Error, CropyieldError) as error:
-        raise CropyieldError(f"Cannot read {file.name}. {getattr(error, 'strerror', error)}") from error
+PLACE_HEADINGS = {
+    "state": "state states statename stateut statesuts stateutname nameofstate",
+    "district": "district districts districtname dist distname nameofdistrict nameofthedistrict",
+}
+_HEADER_WITHIN_ROWS = 100
+_LONGEST_HEADING = 300
 
 
 @dataclass(frozen=True)
 class Header:
     text: str
-    lines_above: int
     separator: str
+    above: list[list[str]]
     cells: list[str]
 
     @property
     def preamble(self) -> str:
-        return "".join(islice(_lines(self.text), self.lines_above))
+        return "\n".join(self.separator.join(row) for row in self.above)
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each row below it, with its line number, and as long as the header."""
-        below = islice(_lines(self.text), self.lines_above + 1, None)
-        reader = csv.reader(below, delimiter=self.separator, skipinitialspace=True)
-        for row in reader:
-            line = self.lines_above + 1 + reader.line_num
-            if any(cell.strip() for cell in row[len(self.cells) :]):
-                raise CropyieldError(f"Line {line} has more cells than the header.")
-            yield line, row + [""] * (len(self.cells) - len(row))
+        reader, width = _reader(self.text, self.separator), len(self.cells)
+        check_size(self.text.count("\n"), width)
+        for row in islice(reader, len(self.above) + 1, None):
+            if len(row) != width:
+                if any(cell.strip() for cell in row[width:]):
+                    raise CropyieldError(f"Line {reader.line_num} has more cells than the header.")
+                row = row[:width] + [""] * (width - len(row))
+            yield reader.line_num, row
+
+    def positions(self, spellings: Mapping[str, str]) -> dict[str, int]:
+        """Where each role's column is. `spellings` has its headings as name keys, with spaces between."""
+        found: dict[str, int] = {}
+        for position, key in enumerate(map(name_key, self.cells)):
+            for role in (role for role, keys in spellings.items() if key in keys.split()):
+                if found.setdefault(role, position) != position:
+                    raise CropyieldError(f"Two columns name the {role}.")
+        return found
 
 
-def possible_headers(text: str) -> Iterator[Header]:
-    """Each of the first lines, split at each usual separator. The caller knows its own header when it sees it."""
-    for number, line in enumerate(islice(_lines(text), _HEADER_WITHIN_LINES)):
-        for separator in ",;\t|":
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            yield Header(text, number, separator, cells)
+Finder = Callable[[Header], object]
+"""Says whether a row is the header of the reader's own kind of table."""
 
 
-def _lines(text: str) -> Iterator[str]:
-    return io.StringIO(text, newline=None)
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Any fault is reported with the file's name."""
+    try:
+        yield
+    except Question:
+        raise
+    except (csv.Error, CropyieldError) as error:
+        raise CropyieldError(f"Cannot read {name}. {error}") from error
+
+
+def read_table_file(file: File, is_header: Finder, read: Callable[[str], T], max_bytes: int = MAX_FILE_BYTES) -> T:
+    """For a caller that has no options to offer, so that a question is a refusal."""
+    with reading(file.name):
+        try:
+            return read(choose_table(tables_in(read_content(file, max_bytes), max_bytes), is_header))
+        except Question as question:
+            raise CropyieldError(question.cause) from question
+
+
+def choose_table(tables: Mapping[str, str], is_header: Finder, sheet: str | None = None) -> str:
+    if sheet and len(tables) > 1:
+        return tables[choose("sheet", sheet, tables)]
+    known = [name for name, text in tables.items() if len(tables) == 1 or find_header(text, is_header)]
+    if len(known) > 1:
+        raise Question(f"It has {len(known)} sheets of figures, and one is read at a time.", "sheet", known)
+    return tables[known[0]] if known else ""
+
+
+def find_header(text: str, is_header: Finder) -> Header | None:
+    """The first of the top rows that passes, when split at one of the usual separators."""
+    found = []
+    for separator in ",;\t|":
+        above: list[list[str]] = []
+        # Under the wrong separator a whole line can be one overlong cell.
+        with suppress(csv.Error):
+            for row in islice(_reader(text[:2_000_000], separator), _HEADER_WITHIN_ROWS):
+                check_size(1, len(row))
+                header = Header(text, separator, above, [cell[:_LONGEST_HEADING] for cell in row])
+                if len(row) > 1 and is_header(header):
+                    found.append(header)
+                    break
+                above = [*above, header.cells]
+    return min(found, key=lambda header: (len(header.above), -len(header.cells)), default=None)
+
+
+def _reader(text: str, separator: str) -> "Reader":
+    return csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)

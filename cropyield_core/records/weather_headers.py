@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from cropyield_core.errors import CropyieldError
 from cropyield_core.names import name_key
+from cropyield_core.records.text_tables import PLACE_HEADINGS
 
 
 def _temperature_spellings(*kinds: str) -> str:
@@ -13,6 +14,11 @@ def _temperature_spellings(*kinds: str) -> str:
 
 
 _SPELLINGS = {
+    **PLACE_HEADINGS,
+    "place": "name station stationname location city place",
+    "latitude": "lat latitude",
+    "longitude": "lon long longitude",
+    "dew": "dew",
     "date": "date datetime timestamp dates",
     "time": "time",
     "year": "year",

@@ -1,34 +1,98 @@
-"""Reads one place's daily or hourly weather table: NASA POWER, Open-Meteo, or a plain one."""
+"""Reads one place's daily or hourly weather table: NASA POWER, Open-Meteo, Visual Crossing, or a plain one."""
 
 import calendar
 import re
 import unicodedata
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from cropyield_core.errors import CropyieldError
+from cropyield_core.errors import CropyieldError, Question
+from cropyield_core.names import choose
 from cropyield_core.records.dates import read_dates
-from cropyield_core.records.text_tables import Header, possible_headers, read_text_file
+from cropyield_core.records.text_tables import Header, find_header, read_table_file
 from cropyield_core.records.weather_headers import Column, read_headings
 from cropyield_core.records.weather_variables import FORECAST_VARIABLES, VARIABLES
 
-MAX_FILE_BYTES = 50_000_000
 _MONTH_FIRST = re.compile(rf"(?i)({'|'.join(calendar.month_abbr[1:])})[a-z]*\W+\d\d?\D")
 _READINGS_FOR_EXTREMES = 8
 _MISSING_WORDS = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--"]
 _MISSING_NUMBERS = [-999, -9999, -99, -99.9]
+_PLACE_ROLES = ("state", "district", "place", "latitude", "longitude")
+_UNIT_SYSTEMS = {"metric": {}, "us": {"tmean_c": "F", "tmax_c": "F", "tmin_c": "F", "rain_mm": "inch"}}
+# Humidity falls by some 6% for each °C between the air and its dew point, and so by 3.5% for each °F.
+_HUMIDITY_FALL_BETWEEN = 0.048
+
+
+@dataclass(frozen=True)
+class WeatherTable:
+    daily: pd.DataFrame
+    """One row for every day from the first to the last, and a column for each variable that has values."""
+    columns: dict[str, Column]
+    preamble: str
+    place: dict[str, str]
+    """What its own columns say of where it is."""
+    is_visual_crossing: bool
 
 
 def read_weather_file(path: Path) -> pd.DataFrame:
-    return read_text_file(path, read_weather_text, MAX_FILE_BYTES)
+    return read_table_file(path, is_weather_header, read_weather_text)
 
 
 def read_weather_text(text: str) -> pd.DataFrame:
-    """One row for every day from the first to the last, and a column for each variable that has values."""
-    cells, columns, preamble = _table(unicodedata.normalize("NFKC", text))
-    when = _times(cells, columns)
+    return read_weather_table(text).daily
+
+
+def is_weather_header(header: Header) -> bool:
+    roles = read_headings(header.cells).keys()
+    return bool(roles & {"date", "year"} and roles & set(FORECAST_VARIABLES))
+
+
+def read_weather_table(text: str, units: str | None = None, date_order: str | None = None) -> WeatherTable:
+    header = find_header(unicodedata.normalize("NFKC", text), is_weather_header)
+    if header is None:
+        raise CropyieldError(
+            "No line names a date column and a weather column. Use the header "
+            f"date,{','.join(FORECAST_VARIABLES)} or part of it."
+        )
+    found = read_headings(header.cells)
+    for role, same in found.items():
+        if len(same) > 1 and role not in (*_PLACE_ROLES, "dew"):
+            raise CropyieldError(f"Columns '{same[0].heading}' and '{same[1].heading}' mean the same.")
+    columns = {role: same[0] for role, same in found.items()}
+    cells = _cells(header, columns)
+    places = {role: cells[role][cells[role] != ""] for role in _PLACE_ROLES if role in cells}
+    for names in places.values():
+        if len(other := names[names.str.lower() != "".join(names.head(1)).lower()]):
+            raise CropyieldError(f"Line {other.index[0]}: '{other.iloc[0]}' is a second place. A file must hold one.")
+    headings = {column.heading.lower() for column in columns.values()}
+    is_visual_crossing = "datetime" in headings and bool(headings & {"tempmax", "precip", "dew"})
+    system = units or (_visual_crossing_units(cells) if is_visual_crossing else "metric")
+    for role, unit in _UNIT_SYSTEMS[choose("system of units", system, _UNIT_SYSTEMS)].items():
+        if role in columns and not columns[role].unit:
+            columns[role] = replace(columns[role], unit=unit)
+    daily = _daily(cells, columns, _times(cells, columns, date_order), header.preamble)
+    place = {role: names.iloc[0] for role, names in places.items() if len(names)}
+    return WeatherTable(daily, columns, header.preamble, place, is_visual_crossing)
+
+
+def _visual_crossing_units(cells: pd.DataFrame) -> str:
+    """It uses the same headings for both systems."""
+    numbers = cells.filter(["tmean_c", "tmax_c", "tmin_c", "dew", "rh_pct"]).apply(_plain_numbers)
+    temperatures = numbers.filter(like="_c")
+    if not temperatures.notna().to_numpy().any():
+        raise Question("Without temperatures, nothing shows if its rain is in mm or inches.", "units", _UNIT_SYSTEMS)
+    if {"tmean_c", "dew", "rh_pct"} <= set(numbers):
+        dry = numbers[(numbers.tmean_c > numbers.dew + 1) & (numbers.rh_pct > 1)]
+        if len(dry):
+            fall = (np.log(100 / dry.rh_pct) / (dry.tmean_c - dry.dew)).median()
+            return "us" if fall < _HUMIDITY_FALL_BETWEEN else "metric"
+    return "us" if temperatures.median().max() > VARIABLES["tmin_c"].highest else "metric"
+
+
+def _daily(cells: pd.DataFrame, columns: dict[str, Column], when: pd.Series, preamble: str) -> pd.DataFrame:
     values = pd.DataFrame({name: _numbers(cells[name], name, columns[name]) for name in VARIABLES if name in cells})
     if "tmax_c" in values and "tmin_c" in values and (swapped := values.tmin_c > values.tmax_c).any():
         raise CropyieldError(f"Line {swapped.idxmax()}: the minimum temperature is above the maximum.")
@@ -50,22 +114,6 @@ def read_weather_text(text: str) -> pd.DataFrame:
     return daily.set_axis(daily.index.as_unit("s")).rename_axis("date")
 
 
-def _table(text: str) -> tuple[pd.DataFrame, dict[str, Column], str]:
-    """The cells of the first table under a known header, by role and line number; and the lines above it."""
-    for header in possible_headers(text):
-        found = read_headings(header.cells)
-        if found.keys() & {"date", "year"} and found.keys() & set(FORECAST_VARIABLES):
-            for same in found.values():
-                if len(same) > 1:
-                    raise CropyieldError(f"Columns '{same[0].heading}' and '{same[1].heading}' mean the same.")
-            columns = {role: same[0] for role, same in found.items()}
-            return _cells(header, columns), columns, header.preamble
-    raise CropyieldError(
-        "No line names a date column and a weather column. Save it as CSV, with the header "
-        f"date,{','.join(FORECAST_VARIABLES)} or part of it."
-    )
-
-
 def _cells(header: Header, columns: dict[str, Column]) -> pd.DataFrame:
     first = columns.get("date") or columns["year"]
     rows = {}
@@ -74,7 +122,7 @@ def _cells(header: Header, columns: dict[str, Column]) -> pd.DataFrame:
         if start == first.heading and row != header.cells:
             break  # Open-Meteo appends a second table.
         picked = [row[column.position].strip() for column in columns.values()]
-        if any(picked) and not start:
+        if not start and any(row[column.position].strip() for role, column in columns.items() if role in VARIABLES):
             raise CropyieldError(f"Line {line} has values and no date. Units belong in the heading: tmax (F).")
         # A total or a note has words where the date goes.
         if start[:1].isdigit() or _MONTH_FIRST.match(start):
@@ -84,13 +132,14 @@ def _cells(header: Header, columns: dict[str, Column]) -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, orient="index", columns=list(columns), dtype="str")
 
 
-def _times(cells: pd.DataFrame, columns: dict[str, Column]) -> pd.Series:
-    whole = cells.apply(lambda text: text.str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True))
+def _times(cells: pd.DataFrame, columns: dict[str, Column], order: str | None) -> pd.Series:
+    whole = cells.filter(["date", "year", "month", "day", "day_of_year", "hour"])
+    whole = whole.apply(lambda text: text.str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True))
     clock = " " + whole.hour.str.replace(r"^(\d+)$", r"\1:00", regex=True) if "hour" in columns else ""
     if "time" in columns:
         clock = " " + cells.time
     if "date" in columns:
-        return read_dates(whole.date + clock)
+        return read_dates(whole.date + clock, order)
     if "month" in columns and "day" in columns:
         return read_dates(whole.year + "-" + whole.month + "-" + whole.day + clock)
     if "day_of_year" not in columns:
@@ -100,19 +149,25 @@ def _times(cells: pd.DataFrame, columns: dict[str, Column]) -> pd.Series:
     return read_dates(days.dt.strftime("%Y-%m-%d").fillna(whole.year + " day " + whole.day_of_year) + clock)
 
 
-def _numbers(text: pd.Series, name: str, column: Column) -> pd.Series:
+def _plain_numbers(text: pd.Series) -> pd.Series:
     # No weather value reaches the thousands, so a comma can only be a decimal one.
-    plain = text.str.lower().str.replace(",", ".").str.replace("\u2212", "-").str.rstrip("% ")
-    numbers = pd.to_numeric(plain.replace(["t", "tr", "trace"], "0") if name == "rain_mm" else plain, errors="coerce")
+    return pd.to_numeric(text.str.replace(",", ".").str.replace("\u2212", "-"), errors="coerce").astype(float)
+
+
+def _numbers(text: pd.Series, name: str, column: Column) -> pd.Series:
+    plain = text.str.lower().str.rstrip("% ")
+    numbers = _plain_numbers(plain.replace(["t", "tr", "trace"], "0") if name == "rain_mm" else plain)
     factor, offset = column.conversion(name)
     values = numbers.mask(numbers.isin(_MISSING_NUMBERS)).astype(float) * factor + offset
     variable = VARIABLES[name]
     wrong = (numbers.isna() & ~plain.isin(_MISSING_WORDS)) | (values < variable.lowest) | (values > variable.highest)
     if wrong.any():
-        raise CropyieldError(
+        cause = (
             f"Line {wrong.idxmax()}: '{text[wrong.idxmax()]}' under '{column.heading}' is not a number from "
             f"{variable.lowest} to {variable.highest} {variable.unit}. Put any other unit in the heading: tmax (F)."
         )
+        could_be_fahrenheit = name.endswith("_c") and not column.unit and values.median() > 45
+        raise Question(cause, "units", ["us"]) if could_be_fahrenheit else CropyieldError(cause)
     if name == "rh_pct" and values.max() <= 1:
         raise CropyieldError(f"Column '{column.heading}' never exceeds 1. Give humidity in percent.")
     return values

@@ -8,7 +8,7 @@ from cropyield_core.gate import Permit
 from cropyield_core.places.districts import resolve_district
 from cropyield_core.publication import Publication, current_publication, publish
 from cropyield_core.records.catalogue import Source, sources_in
-from cropyield_core.records.grid_reader import read_grid
+from cropyield_core.records.grid_reader import TEMPERATURE_GRID
 from cropyield_core.records.rain_readers import read_icrisat_rain, read_imd_rain, read_imd_rain_normals
 from cropyield_core.records.weather_reader import read_weather_file
 from cropyield_core.workspace import Workspace
@@ -55,7 +55,7 @@ def _places(workspace: Workspace) -> pd.DataFrame:
 def _grid(workspace: Workspace, variable: str) -> pd.Series:
     """In order of cell, so that one cell's years can be read without the rest."""
     years = [
-        read_grid(workspace.downloads / source.path, int(named[1]))
+        TEMPERATURE_GRID.read((workspace.downloads / source.path).read_bytes(), int(named[1]))
         for source in sources_in("temperature")
         if (named := re.search(rf"{variable}_(\d{{4}})", source.path))
     ]

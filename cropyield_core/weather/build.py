@@ -9,8 +9,9 @@ import safetensors.numpy
 from cropyield_core.gate import Permit, changing
 from cropyield_core.places.districts import district_table
 from cropyield_core.progress import Progress, stage
-from cropyield_core.publication import Publication, current_publication, publish
+from cropyield_core.publication import Publication, current_publication, made_if_missing, publish
 from cropyield_core.records.download import download
+from cropyield_core.records.weather_store import NAME as RECORDS
 from cropyield_core.records.weather_store import store_weather, stored_weather, weather_sources
 from cropyield_core.tunable import Tuned, tuned_facts
 from cropyield_core.weather import comparison, results
@@ -47,18 +48,11 @@ def required_months(permit: Permit, progress: Progress) -> Publication:
 
 
 def fetched_months(workspace: Workspace, progress: Progress) -> Publication:
-    """For a caller that holds no permit."""
-    if months := current_publication(workspace, results.MONTHS):
-        return months
-    with changing(workspace, "download the weather records", progress) as permit:
-        return required_months(permit, progress)
+    return made_if_missing(workspace, results.MONTHS, fetch_weather, progress)
 
 
 def fetched_weather(workspace: Workspace, progress: Progress) -> Publication:
-    if stored := stored_weather(workspace):
-        return stored
-    with changing(workspace, "download the weather records", progress) as permit:
-        return stored_weather(workspace) or fetch_weather(permit, progress)
+    return made_if_missing(workspace, RECORDS, fetch_weather, progress)
 
 
 def rebuild_weather_model(workspace: Workspace, progress: Progress) -> Publication:

@@ -14,6 +14,7 @@ from cropyield_core.publication import Publication
 from cropyield_core.weather.seasons import SEASON_MONTHS
 
 NEARBY_KM = 60
+_MISSING_DAYS = 3
 MONSOON = "kharif"
 DRY_SEASONS = ("rabi", "summer")
 
@@ -91,6 +92,17 @@ class MonthlyWeather:
 def published_weather(months: Publication, nearby: bool) -> MonthlyWeather:
     weather = MonthlyWeather.from_months(months.table("months"))
     return weather.nearby() if nearby else weather
+
+
+def whole_months(days: pd.DataFrame) -> pd.DataFrame:
+    """Total rain and mean maximum by district_id, year and month, from rows with a `date`."""
+    keys = [days.district_id, days.date.dt.year.rename("year"), days.date.dt.month.rename("month")]
+    grouped, length = (
+        days.reindex(columns=["rain_mm", "tmax_c"]).groupby(keys),
+        days.date.dt.days_in_month.groupby(keys).first(),
+    )
+    months = grouped.mean().where(grouped.count().ge(length - _MISSING_DAYS, axis="index"))
+    return months.assign(rain_mm=months.rain_mm * length).round(2).reset_index()
 
 
 def month_labels(last_month: pd.Series) -> pd.Series:

@@ -13,13 +13,13 @@ from cropyield_core.places.geometry import district_points
 from cropyield_core.progress import Progress
 from cropyield_core.publication import current_publication, publish
 from cropyield_core.records.dates import today
+from cropyield_core.weather.departures import whole_months
 from cropyield_core.weather.power_client import Cell, request_days
 from cropyield_core.weather.results import RECENT_MONTHS
 from cropyield_core.workspace import Workspace, write_bytes
 
 SOURCE = "NASA POWER, live"
 FIRST_FETCH_YEARS = 15
-_MISSING_DAYS = 3
 REVISED_DAYS = 90
 """The latest months are provisional, so they are asked for again."""
 
@@ -70,11 +70,6 @@ def publish_months(permit: Permit, district_ids: Iterable[int]) -> None:
     for district_id, point in district_points(pd.Index(list(district_ids))).iterrows():
         daily = stored_days(permit.workspace, Cell.around(*point.tolist()))
         if daily is not None:
-            by_month = daily[["rain_mm", "tmax_c"]].resample("MS")
-            months = by_month.mean()
-            days = pd.Series(months.index.days_in_month, months.index)
-            months = months.where(by_month.count().ge(days - _MISSING_DAYS, axis="index"))
-            months = months.assign(rain_mm=months.rain_mm * days, year=months.index.year, month=months.index.month)
-            tables.append(months.assign(district_id=district_id).round(2))
+            tables.append(whole_months(daily.reset_index().assign(district_id=district_id)))
     rows = pd.concat([*tables, *([before.table("months")] if before else [])])
     publish(permit, RECENT_MONTHS, {"months": rows.drop_duplicates(["district_id", "year", "month"])}, {})

@@ -8,7 +8,7 @@ import pandas as pd
 from cropyield_core.places.districts import district_table
 from cropyield_core.places.geometry import nearest
 from cropyield_core.publication import Publication
-from cropyield_core.records.grid_reader import cell_centres
+from cropyield_core.records.grid_reader import TEMPERATURE_GRID
 from cropyield_core.weather.sg.examples import Place
 
 GRID = "IMD's temperature grid"
@@ -25,17 +25,17 @@ class CatalogueWeather:
     def cells(self) -> pd.DataFrame:
         """By district: the nearest `cell` of the grid that is nearly complete, and its distance in `km`."""
         days = self.records.table("grid_cells").set_index("cell").days
-        cells, km = nearest(cell_centres(days.index[days > 0.95 * days.max()]), 1)
+        cells, km = nearest(TEMPERATURE_GRID.centres(days.index[days > 0.95 * days.max()]), 1)
         return pd.DataFrame({"cell": cells[0], "km": km[0]})
 
     def grid(self, cell: int) -> pd.DataFrame:
-        return _by_day(self.records.table("grid", cell=cell).drop(columns="cell"))
+        return by_day(self.records.table("grid", cell=cell).drop(columns="cell"))
 
     def place_series(self, district_id: int | None = None) -> dict[tuple[int, str], pd.DataFrame]:
         """By district and publisher."""
         rows = self.records.table("places", None, **({} if district_id is None else {"district_id": district_id}))
         keys = ["district_id", "publisher"]
-        return {key: _by_day(same.drop(columns=keys)) for key, same in rows.groupby(keys)}
+        return {key: by_day(same.drop(columns=keys)) for key, same in rows.groupby(keys)}
 
     def series(self, district_id: int) -> dict[str, pd.DataFrame]:
         """By source, the best first."""
@@ -55,5 +55,5 @@ class CatalogueWeather:
         ]
 
 
-def _by_day(rows: pd.DataFrame) -> pd.DataFrame:
+def by_day(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.set_index("date").dropna(axis="columns", how="all").astype(float).asfreq("D")

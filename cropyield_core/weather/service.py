@@ -15,6 +15,7 @@ from cropyield_core.records.weather_reader import read_weather_file
 from cropyield_core.records.weather_store import stored_weather
 from cropyield_core.weather import live
 from cropyield_core.weather.forecast import WeatherForecast, make_forecast
+from cropyield_core.weather.imported import with_imported
 from cropyield_core.weather.normals import Normals, with_mean_temperature
 from cropyield_core.weather.results import WEIGHTS_FILE, climate_results, model_results
 from cropyield_core.weather.series import CatalogueWeather
@@ -37,11 +38,12 @@ class DistrictWeather:
 
     @cached_property
     def series(self) -> dict[str, pd.DataFrame]:
-        """By source, the best first. Empty until something has been downloaded."""
+        """By source, the best first. Empty until something has been downloaded or imported."""
         fetched = live.stored_days(self.workspace, *live.cells_of([self.district_id]))
         records = stored_weather(self.workspace)
         found = _catalogue_weather(records).series(self.district_id) if records else {}
-        return found if fetched is None else {live.SOURCE: fetched} | found
+        found = found if fetched is None else {live.SOURCE: fetched} | found
+        return with_imported(found, self.workspace, self.district_id)
 
     @cached_property
     def normals(self) -> pd.DataFrame:

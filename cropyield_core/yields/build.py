@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from importlib.metadata import version
 from itertools import product
+from typing import Any
 
 import pandas as pd
 
@@ -11,27 +12,30 @@ from cropyield_core.errors import CropyieldError
 from cropyield_core.gate import Permit, changing
 from cropyield_core.progress import Progress, silent, stage
 from cropyield_core.publication import Publication, current_publication, publish
+from cropyield_core.records.checks import SERIES
 from cropyield_core.records.fetch import fetch_records
-from cropyield_core.records.store import required_yields, stored_yields
+from cropyield_core.records.store import catalogue_yields, required_yields, stored_yields
 from cropyield_core.tunable import Tuned, tuned_facts
 from cropyield_core.weather.build import required_months
 from cropyield_core.weather.results import MONTHS
 from cropyield_core.workspace import Workspace
-from cropyield_core.yields import results
-from cropyield_core.yields.backtest import make_model, years_to_test
+from cropyield_core.yields import results, revision
+from cropyield_core.yields.backtest import SCORED_MIN_RECORDS, make_model
 from cropyield_core.yields.cases import LEADS, MAX_HORIZON, SOWING
 from cropyield_core.yields.causes import causes
 from cropyield_core.yields.comparison import BASELINES, published_runs
 from cropyield_core.yields.forecasting import forecast
 from cropyield_core.yields.groundwork import SEED, Groundwork
-from cropyield_core.yields.history import History
+from cropyield_core.yields.history import History, last_full_of
 from cropyield_core.yields.liveness import last_full_year
 from cropyield_core.yields.models import DEFAULT_MODEL, FULL_MODEL, MODELS
 from cropyield_core.yields.models.interface import YieldModel
-from cropyield_core.yields.result_tables import forecast_table, past_table, series_table, weather_tables
+from cropyield_core.yields.result_tables import forecast_table, past_table, series_table, weather_tables, with_ended
 from cropyield_core.yields.scores import crop_scores
-from cropyield_core.yields.season_weather import SeasonWeather
-from cropyield_core.yields.trial import LIBRARIES, run_trial
+from cropyield_core.yields.succession import continued
+from cropyield_core.yields.trial import LIBRARIES, Trial
+
+_LEAST_RECORDS = 30
 
 
 def build(workspace: Workspace, progress: Progress = silent, full: bool = False, weather: bool = False) -> Publication:
@@ -40,33 +44,43 @@ def build(workspace: Workspace, progress: Progress = silent, full: bool = False,
             fetch_records(permit, stage(progress, 0, 0.03))
         if full or weather:
             required_months(permit, stage(progress, 0.03, 0.05))
-        models = [name for name, model in MODELS.items() if full or not model.slow]
-        return publish_forecasts(permit, models, Tuned.behind(workspace, results.NAME), stage(progress, 0.05, 1))
+        stored, progress = required_yields(workspace), stage(progress, 0.05, 1)
+        if catalogue_yields(workspace) is None and not _enough_to_learn_from(stored.table("records")):
+            return _publish_revision(permit, stored, progress)
+        tests = [(name, lead) for name, model in MODELS.items() if full or not model.slow for lead in LEADS]
+        # Testing the members at harvest too would take a plain build past five minutes.
+        tests = [(name, lead) for name, lead in tests if full or lead == SOWING]
+        chosen = Tuned.behind(workspace, results.NAME) or (FULL_MODEL if full else DEFAULT_MODEL)
+        return publish_forecasts(permit, chosen, tests, progress)
 
 
-def publish_forecasts(permit: Permit, also_test: list[str], tuned: Tuned | None, progress: Progress) -> Publication:
+def publish_forecasts(
+    permit: Permit, chosen: str | Tuned, also_test: list[tuple[str, str]], progress: Progress
+) -> Publication:
     stored, months = required_yields(permit.workspace), current_publication(permit.workspace, MONTHS)
-    history = History.from_records(stored.table("records"))
-    name = tuned.label if tuned else FULL_MODEL if FULL_MODEL in also_test else DEFAULT_MODEL
+    tuned, name = (chosen, chosen.label) if isinstance(chosen, Tuned) else (None, chosen)
+    # All is read now: an import during the build replaces the stored records.
+    facts, trial = _records_facts(stored), Trial(stored, months)
+    records, ended = continued(trial.records)
+    history = trial.history if ended.empty else History.from_records(records)
     records_end, model = last_full_year(history), make_model(name, SOWING, tuned)
 
-    weather = SeasonWeather.from_months(months.table("months")) if months else None
-    groundwork = Groundwork(history, range(records_end, current_crop_year() + 2), weather)
+    groundwork = Groundwork(history, range(records_end, current_crop_year() + 2), trial.weather)
     tables = _outlook_tables(groundwork, name, model, stage(progress, 0, 0.15))
     del groundwork
-    # Testing the members at harvest too would take a plain build past five minutes.
-    models = [*product([*BASELINES, name], LEADS), *product(also_test, LEADS if FULL_MODEL in also_test else [SOWING])]
-    rows = run_trial(permit, stored, models, months, name, tuned, stage(progress, 0.15, 0.97))
+    if catalogue_yields(permit.workspace) is None:
+        ended = pd.concat([ended, revision.ended_in_shipped(records)])
+    tables["series"] = with_ended(tables["series"], ended)
+    tests = [*product([*BASELINES, name], LEADS), *also_test]
+    rows = trial.run(permit, tests, name, tuned, stage(progress, 0.15, 0.97))
     if rows is not None:
         tables |= {"scores": crop_scores(rows), "past": past_table(rows[(rows.model == name) & (rows.horizon == 1)])}
 
     progress(0.97, "Publishing the results")
-    facts = {
-        "records_sha256": stored.manifest["sha256"]["records"],
-        "sources": stored.manifest["sources"],
+    facts |= {
         "records_end": records_end,
         "last_forecast_year": int(tables["forecasts"].year.max()),
-        "test_years": years_to_test(history)[0],
+        "test_years": [] if rows is None else trial.years,
         "model": name,
         "parameters": asdict(model),
         "seed": SEED,
@@ -76,15 +90,35 @@ def publish_forecasts(permit: Permit, also_test: list[str], tuned: Tuned | None,
     return publish(permit, results.NAME, tables, facts | tuned_facts(tuned))
 
 
+def _enough_to_learn_from(records: pd.DataFrame) -> bool:
+    lengths = records.groupby(SERIES).size()
+    return lengths[lengths > SCORED_MIN_RECORDS].sum() >= _LEAST_RECORDS
+
+
+def _publish_revision(permit: Permit, stored: Publication, progress: Progress) -> Publication:
+    progress(0, "Revising the shipped forecasts with the imported years")
+    facts = _records_facts(stored)
+    rows, ended = revision.revised(stored.table("records"))
+    series = rows.drop_duplicates(SERIES)[[*SERIES, "last_record_year", "normal_t_ha"]]
+    series = with_ended(series.assign(live=True, keeps_own_records=False), ended)
+    facts["sources"] = [*results.SHIPPED.manifest["sources"], *facts["sources"]]
+    facts |= {"records_end": last_full_of(series.last_record_year[series.live]), "test_years": []}
+    facts |= {"last_forecast_year": int(rows.year.max()), "model": revision.NAME}
+    return publish(permit, results.NAME, {"forecasts": forecast_table(rows), "series": series}, facts)
+
+
+def _records_facts(stored: Publication) -> dict[str, Any]:
+    return {"records_sha256": stored.manifest["sha256"]["records"], "sources": stored.manifest["sources"]}
+
+
 def evaluate_model(workspace: Workspace, name: str, progress: Progress) -> None:
     """The baselines run too, since they must share its rows."""
     with changing(workspace, "test a model", progress) as permit:
         stored = stored_yields(workspace) or fetch_records(permit, stage(progress, 0, 0.02))
         months = required_months(permit, stage(progress, 0.02, 0.05))
         before = published_runs(workspace, SOWING)
-        run_trial(
-            permit, stored, list(product([*BASELINES, name], LEADS)), months, None, None, stage(progress, 0.05, 1)
-        )
+        tests = list(product([*BASELINES, name], LEADS))
+        Trial(stored, months).run(permit, tests, None, None, stage(progress, 0.05, 1))
         if published_runs(workspace, SOWING) == before:
             raise CropyieldError(
                 "Testing a model takes six years of records of a main crop, in five districts or more."

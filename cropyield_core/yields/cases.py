@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cropyield_core.errors import CropyieldError
+from cropyield_core.yields.history import last_full_of
 
 MAX_HORIZON = 12
 MIN_TRAINING_CASES = 30
@@ -16,6 +17,11 @@ POOR_SHORTFALL = 0.15
 
 def is_poor(cases: pd.DataFrame) -> pd.Series:
     return cases.observed_t_ha <= (1 - POOR_SHORTFALL) * cases.recent_mean_t_ha
+
+
+def latest_year(cases: pd.DataFrame) -> int:
+    """What "lately" is counted back from. One state's newer file must not move it for the whole country."""
+    return min(int(cases.year.max()), last_full_of(cases.year) + 1)
 
 
 def training_cases(described: pd.DataFrame, limit: int, seed: int) -> pd.DataFrame:

@@ -12,8 +12,21 @@ from cropyield_core.places.districts import district_table
 from cropyield_core.places.geometry import grid_cells
 from cropyield_core.places.lineage import own_records_since, parent_links
 from cropyield_core.records.checks import SERIES
+from cropyield_core.records.overlay import IMPORTED, is_imported
 
 CELL_DEGREES = 2
+
+
+def last_full_of(years: pd.Series) -> int:
+    """The last year with at least half as many rows as the fullest: one early state does not count."""
+    counts = years.value_counts()
+    return int(counts.index[counts >= counts.max() / 2].max())
+
+
+def _source_ends(records: pd.DataFrame) -> pd.Series:
+    """An old file does not bring back series that the catalogue shows to have ended."""
+    ends = records.groupby("source").year.agg(last_full_of)
+    return ends.clip(lower=max(ends[~ends.index.str.startswith(IMPORTED)], default=0))
 
 
 @dataclass(frozen=True)
@@ -27,11 +40,14 @@ class History:
 
     @classmethod
     def from_records(cls, records: pd.DataFrame) -> Self:
+        records = records.reset_index(drop=True)
         grouped = records.groupby(SERIES, sort=True)
         series = grouped.year.agg(first_record_year="min", last_record_year="max").reset_index()
         series["state"] = series.district_id.map(district_table().state)
         series["cell"] = series.district_id.map(grid_cells(CELL_DEGREES))
-        series["own_records_since"] = series.district_id.map(own_records_since(records))
+        series["own_records_since"] = series.district_id.map(own_records_since(records, is_imported(records)))
+        series["source"] = records.source.array.take(grouped.year.idxmax().to_numpy())
+        series["source_ends"] = series.source.map(_source_ends(records))
         years = np.arange(records.year.min(), records.year.max() + 1)
         cells = (grouped.ngroup().to_numpy(), records.year.to_numpy() - years[0])
         yield_t_ha, area_ha = np.full((2, len(series), len(years)), np.nan)

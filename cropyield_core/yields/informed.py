@@ -10,7 +10,7 @@ from cropyield_core.crops import crop_year_label
 from cropyield_core.errors import CropyieldError
 from cropyield_core.publication import Publication
 from cropyield_core.records.checks import KEY, SERIES
-from cropyield_core.weather.departures import MONSOON, published_weather
+from cropyield_core.weather.departures import MONSOON, MonthlyWeather
 from cropyield_core.yields.responses import Responses, departures_of, weather_seen
 from cropyield_core.yields.totals import YIELDS
 from cropyield_core.yields.what_if import WhatIf
@@ -23,8 +23,8 @@ class WeatherInformer:
     """Responses are shares of a normal, so results that were built without weather borrow the shipped ones."""
 
     results: tuple[Publication, ...]
-    recent: Publication | None
-    """The months fetched from NASA POWER."""
+    recent: tuple[MonthlyWeather, ...]
+    """The months fetched from NASA POWER, and those imported."""
 
     @cached_property
     def _sources(self) -> list[Publication]:
@@ -62,7 +62,7 @@ class WeatherInformer:
         found = [self._published(results, crop, years) for results in self._sources]
         if not found:
             return pd.DataFrame(columns=[*KEY, *_SEEN]).astype({"district_id": int, "year": int})
-        rows = pd.concat([*found, *self._live(crop, years)])
+        rows = pd.concat([*found, *(rows for weather in self.recent for rows in self._live(weather, crop, years))])
         return rows.sort_values("weather_known", ascending=False, kind="stable").drop_duplicates(KEY)
 
     @staticmethod
@@ -74,10 +74,8 @@ class WeatherInformer:
         )
         return rows.astype({"year": int}).assign(effect=rows.effect / 100).merge(seasons)
 
-    def _live(self, crop: str, years: set[int]) -> list[pd.DataFrame]:
-        if self.recent is None:
-            return []
-        responses, weather = self._responses(crop), published_weather(self.recent, nearby=True)
+    def _live(self, weather: MonthlyWeather, crop: str, years: set[int]) -> list[pd.DataFrame]:
+        responses = self._responses(crop)
         departures = departures_of(responses.table, weather)
         effect, (known, last_month) = responses.observed(departures), weather_seen(responses.table, departures)
         return [

@@ -5,7 +5,10 @@ from collections.abc import Collection
 import pandas as pd
 
 from cropyield_core.places.districts import district_table
-from cropyield_core.places.lineage import stand_ins
+from cropyield_core.places.lineage import parent_links, stand_ins
+from cropyield_core.yields.totals import AREAS
+
+_LEAST_SHARE_KEPT = 0.1
 
 
 def with_new_districts(rows: pd.DataFrame, reporting: Collection[int]) -> pd.DataFrame:
@@ -29,3 +32,17 @@ def with_new_districts(rows: pd.DataFrame, reporting: Collection[int]) -> pd.Dat
         ignore_index=True,
     )
     return both.astype({"area_includes": "str", "yield_from": "str"})
+
+
+def less_new_districts(seasons: pd.DataFrame, keepers: Collection[int], catalogue_ends: int) -> pd.DataFrame:
+    """A new district's imported area comes out of its main parent's, for as long as the parent has no newer record."""
+    is_newer = seasons.last_record_year > catalogue_ends
+    if not is_newer.any():
+        return seasons
+    children = seasons[is_newer & ~seasons.district_id.isin(keepers)].merge(
+        parent_links().drop_duplicates("district_id")
+    )
+    left_ha = children.groupby(["parent_id", "season", "year"]).area_ha.sum()
+    left_ha = seasons[["district_id", "season", "year"]].join(left_ha, on=["district_id", "season", "year"]).area_ha
+    share = (1 - left_ha.mask(is_newer).fillna(0) / seasons.area_ha).clip(lower=_LEAST_SHARE_KEPT)
+    return seasons.assign(**seasons[AREAS].mul(share, axis="index"))

@@ -3,25 +3,27 @@
 import numpy as np
 import pandas as pd
 
-from cropyield_core.yields.history import History
+from cropyield_core.yields.history import History, last_full_of
 
 
 def last_full_year(history: History) -> int:
-    """The last year with at least half as many records as the fullest: one early state does not count."""
-    counts = np.isfinite(history.area_ha).sum(axis=0)
-    return int(history.years[counts >= counts.max() / 2].max())
+    return last_full_of(pd.Series(history.years[np.isfinite(history.area_ha).nonzero()[1]]))
 
 
 def live_series(history: History) -> pd.Series:
-    """A series may miss the latest year, unless its fields have since been counted elsewhere:
-    under a new season label, or in a district carved out of its own."""
+    """A series may miss its source's latest year, unless its fields have since been counted elsewhere:
+    under a new season label, or in a district carved out of its own.
+
+    A later file may hold only some crops and seasons, so its silence ends nothing.
+    """
     series = history.series
-    crop_in_district = history.group_numbers("district_id", "crop")
-    crop_last_year = series.last_record_year.groupby(crop_in_district).transform("max")
-    recent = series.last_record_year >= crop_last_year.clip(lower=last_full_year(history)) - 1
+    same_source = series.last_record_year.groupby(history.group_numbers("district_id", "crop", "source"))
+    reported_to = same_source.transform("max").clip(lower=series.source_ends).to_numpy()
+    recent = series.last_record_year >= reported_to - 1
 
     recorded = np.isfinite(history.area_ha)
     began = recorded & ~np.pad(recorded[:, :-1], ((0, 0), (1, 0)))
-    relabelled = pd.DataFrame(began).groupby(crop_in_district).transform("any").to_numpy()
+    relabelled = pd.DataFrame(began).groupby(history.group_numbers("district_id", "crop")).transform("any").to_numpy()
     since = history.years > series.last_record_year.to_numpy()[:, None]
-    return recent & ~(since & (relabelled | history.border_changes())).any(axis=1)
+    moved = (relabelled | history.border_changes()) & (history.years <= reported_to[:, None])
+    return recent & ~(since & moved).any(axis=1)

@@ -8,6 +8,7 @@ import pandas as pd
 from cropyield_core.places.districts import with_place_names
 from cropyield_core.places.lineage import own_records_since
 from cropyield_core.publication import Publication
+from cropyield_core.records.overlay import is_imported
 from cropyield_core.yields.inheritance import with_new_districts
 from cropyield_core.yields.totals import annual_records
 
@@ -18,7 +19,8 @@ class Observed:
 
     @cached_property
     def _own_records_since(self) -> pd.Series:
-        return own_records_since(self.records.table("records", ["district_id", "year"]))
+        records = self.records.table("records", ["district_id", "year", "source"])
+        return own_records_since(records, is_imported(records))
 
     @cached_property
     def years(self) -> list[int]:

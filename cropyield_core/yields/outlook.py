@@ -10,11 +10,12 @@ from cropyield_core.errors import CropyieldError
 from cropyield_core.places.districts import with_place_names
 from cropyield_core.publication import Publication, current_publication
 from cropyield_core.records.checks import SERIES
-from cropyield_core.weather.departures import month_labels
-from cropyield_core.weather.results import RECENT_MONTHS
+from cropyield_core.weather.departures import month_labels, published_weather
+from cropyield_core.weather.imported import imported_months, weather_imports
+from cropyield_core.weather.results import MONTHS, RECENT_MONTHS
 from cropyield_core.workspace import Workspace
 from cropyield_core.yields.informed import WeatherInformer
-from cropyield_core.yields.inheritance import with_new_districts
+from cropyield_core.yields.inheritance import less_new_districts, with_new_districts
 from cropyield_core.yields.results import CAUSES, SHIPPED, own_results
 from cropyield_core.yields.risk import with_risks
 from cropyield_core.yields.totals import annual_forecasts, with_production
@@ -28,6 +29,8 @@ class Outlook:
     layers: tuple[tuple[str, Publication], ...]
     """Where each set of results came from, the one that wins first."""
     recent_weather: Publication | None = None
+    imported_weather: tuple[Publication, ...] = ()
+    past_weather: Publication | None = None
 
     @classmethod
     def of(cls, workspace: Workspace) -> Self:
@@ -37,7 +40,8 @@ class Outlook:
                 raise CropyieldError("The demo has no forecasts yet. `cropyield demo` makes them.")
             return cls((("generated", own),))
         layers = (("workspace", own), ("shipped", SHIPPED)) if own else (("shipped", SHIPPED),)
-        return cls(layers, current_publication(workspace, RECENT_MONTHS))
+        recent, past = (current_publication(workspace, name) for name in (RECENT_MONTHS, MONTHS))
+        return cls(layers, recent, weather_imports(workspace), past)
 
     @property
     def leading(self) -> Publication:
@@ -58,13 +62,18 @@ class Outlook:
         """Every series ever recorded: its last year, whether it is live, and whose `results` speak for it."""
         first, *others = (results.table("series").assign(results=origin) for origin, results in self.layers)
         for other in others:
-            first = pd.concat([first, _not_overridden(other, first)], ignore_index=True)
+            first["keeps_own_records"] |= first.district_id.isin(other.district_id[other.keeps_own_records])
+            first = pd.concat([first, other.merge(first[SERIES], how="left_anti")], ignore_index=True)
         return first
+
+    @cached_property
+    def keepers(self) -> set[int]:
+        """The districts that keep records of their own."""
+        return set(self.series.district_id[self.series.keeps_own_records].unique())
 
     def reporting(self, crop: str) -> set[int]:
         """The districts that speak for themselves on a crop, be it only by not reporting it."""
-        series = self.series
-        return set(series.district_id[series.keeps_own_records | (series.crop == crop)].unique())
+        return self.keepers | set(self.series.district_id[self.series.crop == crop].unique())
 
     def seasons(self, **equal_to: object) -> pd.DataFrame:
         """Each series' own forecasts at sowing, with no totals and no new districts."""
@@ -75,11 +84,14 @@ class Outlook:
 
     @cached_property
     def informer(self) -> WeatherInformer:
-        return WeatherInformer(tuple(results for _, results in self.layers), self.recent_weather)
+        live = published_weather(self.recent_weather, nearby=True) if self.recent_weather else None
+        imported = imported_months(self.imported_weather, self.past_weather) if self.imported_weather else None
+        return WeatherInformer(tuple(results for _, results in self.layers), tuple(filter(None, (live, imported))))
 
     def forecasts(self, crop: str, year: int | None = None, what_if: WhatIf | None = None) -> pd.DataFrame:
         """A crop's seasons and annual total, in every district that has or inherits a forecast."""
         seasons = self.seasons(crop=crop) if year is None else self.seasons(crop=crop, year=year)
+        seasons = less_new_districts(seasons, self.keepers, SHIPPED.manifest["records_end"])
         causes = seasons.reindex(columns=list(CAUSES)).mul(seasons.normal_t_ha / 100, axis="index").add_suffix("_t_ha")
         seasons = self.informer.moved(seasons.join(causes), crop, what_if)
         origins = seasons.drop_duplicates("district_id").set_index("district_id")[["results", "model"]]
@@ -99,11 +111,6 @@ class Outlook:
         ]
         return pd.concat(tested).drop_duplicates(SERIES) if tested else pd.DataFrame(columns=[*SERIES, "error_pct"])
 
-    @cached_property
-    def scores(self) -> pd.DataFrame | None:
-        """None when the records were too short to test on."""
-        return self.leading.table("scores") if self.leading.manifest["test_years"] else None
-
 
 def past_forecasts(past: pd.DataFrame) -> pd.Series:
     """One series' row of `Outlook.past`, by year."""
@@ -115,13 +122,4 @@ def _with_normals(seasons: pd.DataFrame) -> pd.DataFrame:
     has_any = seasons.normal_t_ha.notna().groupby(seasons.district_id).transform("any")
     return seasons.assign(
         normal_t_ha=seasons.normal_t_ha.fillna((seasons.yield_t_ha - seasons.weather_t_ha).where(has_any))
-    )
-
-
-def _not_overridden(shipped: pd.DataFrame, own: pd.DataFrame) -> pd.DataFrame:
-    """A season label that is new to the shipped results replaces the crop's others: it counts the same fields."""
-    labels = own[own.live].merge(shipped.loc[shipped.live, SERIES], how="left", indicator=True)
-    relabelled = labels[labels["_merge"] == "left_only"]
-    return shipped.merge(own[SERIES], how="left_anti").merge(
-        relabelled[["district_id", "crop"]].drop_duplicates(), how="left_anti"
     )

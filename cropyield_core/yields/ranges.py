@@ -8,6 +8,7 @@ import pandas as pd
 
 from cropyield_core.arrays import Floats
 from cropyield_core.yields.boosting import Boosted, binned
+from cropyield_core.yields.cases import latest_year
 
 COVERAGE = 0.8
 _CROP_PRIOR_CASES = 150
@@ -53,7 +54,7 @@ class ErrorRange:
         """How much wider than the rest each crop's range had to be, on large areas in the last five years."""
         reach = pd.Series(np.maximum(scaled / self.below_, scaled / self.above_), cases.index)
         is_large = (cases.recent_area_ha >= 1000) & (cases.record_count >= 3)
-        reach = reach[is_large & (cases.horizon <= 2) & (cases.year > cases.year.max() - 5)]
+        reach = reach[is_large & (cases.horizon <= 2) & (cases.year > latest_year(cases) - 5)]
         crops = reach.groupby(cases.crop)
         trust = crops.size() / (crops.size() + _CROP_PRIOR_CASES)
         return (1 + trust * (crops.quantile(COVERAGE) / reach.quantile(COVERAGE) - 1)).to_dict()

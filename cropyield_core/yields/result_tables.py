@@ -13,16 +13,16 @@ from cropyield_core.yields.totals import AREAS
 LEAST_ERROR_YEARS = 3
 
 
-def forecast_table(rows: pd.DataFrame, causes: pd.DataFrame) -> pd.DataFrame:
+def forecast_table(rows: pd.DataFrame, causes: pd.DataFrame | None = None) -> pd.DataFrame:
     """Causes are in percent of the normal."""
     figures = {column: _figures(rows[column], 3) for column in ["low_t_ha", "high_t_ha", *AREAS]}
     table = rows[[*KEY, "last_record_year", "record_count"]].astype({"record_count": int})
     table = table.assign(yield_t_ha=_figures(rows.yield_t_ha, 4), **figures)
     table = table.assign(low_t_ha=table[["low_t_ha", "yield_t_ha"]].min(axis="columns"))
     table = table.assign(high_t_ha=table[["high_t_ha", "yield_t_ha"]].max(axis="columns"))
-    return table.join((causes[list(CAUSES)] * 500).round() / 5 + 0.0).sort_values(
-        ["crop", "year", "season", "district_id"]
-    )
+    if causes is not None:
+        table = table.join((causes[list(CAUSES)] * 500).round() / 5 + 0.0)
+    return table.sort_values(["crop", "year", "season", "district_id"])
 
 
 def series_table(groundwork: Groundwork) -> pd.DataFrame:
@@ -36,6 +36,12 @@ def series_table(groundwork: Groundwork) -> pd.DataFrame:
         keeps_own_records=history.series.own_records_since.notna(),
         normal_t_ha=_figures(latest.recent_mean_t_ha, 4).where((latest.record_count > 1) & live_series(history)),
     )
+
+
+def with_ended(series: pd.DataFrame, ended: pd.DataFrame) -> pd.DataFrame:
+    """Listing a series as ended keeps its shipped forecast from showing through."""
+    ended = ended.drop(columns="heir").assign(live=False, keeps_own_records=False)
+    return pd.concat([series, ended], ignore_index=True).drop_duplicates(SERIES)
 
 
 def past_table(tested: pd.DataFrame) -> pd.DataFrame:

@@ -30,41 +30,42 @@ LIBRARIES = ("numpy", "pandas", "xgboost", "catboost", "torch")
 _INSPECTED_CASES = 2000
 
 
-def run_trial(
-    permit: Permit,
-    stored: Publication,
-    models: Sequence[tuple[str, str]],
-    months: Publication | None,
-    in_use: str | None,
-    tuned: Tuned | None,
-    progress: Progress,
-) -> pd.DataFrame | None:
-    """Test each name and lead that the weather allows. Returns the sowing rows of the baselines and `in_use`."""
-    records = stored.table("records")
-    history = History.from_records(records)
-    years, horizons = years_to_test(history)
-    if not years:
-        return None
-    weather = SeasonWeather.from_months(months.table("months")) if months else None
-    models = [each for each in dict.fromkeys(models) if weather or not make_model(*each, tuned).reads_weather]
-    log, cells, kept = _Log(years[-1]), [], []
-    for rows in backtest(records, years, horizons, models, weather, stage(progress, 0, 0.97), log.note, tuned):
-        cells.append(state_year_sums(rows[rows.scored]))
-        kept.append(rows[rows.model.isin([*BASELINES, in_use]) & (rows.lead == SOWING)])
+class Trial:
+    def __init__(self, stored: Publication, months: Publication | None) -> None:
+        self.records, self.fingerprint = stored.table("records"), records_fingerprint(stored)
+        self.history = History.from_records(self.records)
+        self.years, self.horizons = years_to_test(self.history)
+        self.weather = SeasonWeather.from_months(months.table("months")) if months else None
+        self.weather_sha256 = months and months.manifest["sha256"]["months"]
 
-    facts = {"records": records_fingerprint(stored), "test_years": years, "seed": SEED}
-    facts["versions"] = {library: version(library) for library in LIBRARIES}
-    for (name, lead), sums in pd.concat(cells).groupby(["model", "lead"]):
-        tables = {"cells": sums.dropna(axis="columns", how="all"), **log.tables[name, lead]}
-        model = make_model(name, lead, tuned)
-        read = (
-            months.manifest["sha256"]["months"]
-            if months and (model.reads_weather or model.gains_from_weather)
-            else None
-        )
-        place = tuned.scores_name(lead) if tuned and name == tuned.label else run_name(name, lead)
-        publish(permit, place, tables, {**facts, "weather_sha256": read, **log.facts[name, lead]})
-    return pd.concat(kept)
+    def run(
+        self,
+        permit: Permit,
+        models: Sequence[tuple[str, str]],
+        in_use: str | None,
+        tuned: Tuned | None,
+        progress: Progress,
+    ) -> pd.DataFrame | None:
+        """Test each name and lead that the weather allows. Returns the sowing rows of the baselines and `in_use`."""
+        if not self.years:
+            return None
+        models = [each for each in dict.fromkeys(models) if self.weather or not make_model(*each, tuned).reads_weather]
+        log, cells, kept, progress = _Log(self.years[-1]), [], [], stage(progress, 0, 0.97)
+        for rows in backtest(self.records, self.years, self.horizons, models, self.weather, progress, log.note, tuned):
+            cells.append(state_year_sums(rows[rows.scored]))
+            wanted = rows.scored | ((rows.model == in_use) & (rows.horizon == 1))
+            kept.append(rows[rows.model.isin([*BASELINES, in_use]) & (rows.lead == SOWING) & wanted])
+
+        facts = {"records": self.fingerprint, "test_years": self.years, "seed": SEED}
+        facts["versions"] = {library: version(library) for library in LIBRARIES}
+        for (name, lead), sums in pd.concat(cells).groupby(["model", "lead"]):
+            tables = {"cells": sums.dropna(axis="columns", how="all"), **log.tables[name, lead]}
+            model = make_model(name, lead, tuned)
+            read = self.weather_sha256 if model.reads_weather or model.gains_from_weather else None
+            place = tuned.scores_name(lead) if tuned and name == tuned.label else run_name(name, lead)
+            publish(permit, place, tables, {**facts, "weather_sha256": read, **log.facts[name, lead]})
+        rows = pd.concat(kept)
+        return rows if rows.scored.any() else None
 
 
 def state_year_sums(backtest_rows: pd.DataFrame) -> pd.DataFrame:

@@ -3,32 +3,28 @@ import datetime
 import streamlit as st
 
 from cropyield_core.records.catalogue import sources_in
-from cropyield_core.records.store import stored_yields
+from cropyield_core.records.store import catalogue_yields, stored_yields
 from cropyield_core.workspace import Workspace
 from cropyield_core.yields.results import own_results, results_are_current
 from dashboard.data_sections import show_cleaning, show_coverage, show_sources
+from dashboard.import_section import offer_import, show_imports
 from dashboard.job_widgets import job_button, show_jobs
 from dashboard.loading import current_outlook
 
 workspace = Workspace.open()
-records, results = stored_yields(workspace), own_results(workspace)
+records, results, has_catalogue = stored_yields(workspace), own_results(workspace), catalogue_yields(workspace)
 
 st.title("Data", anchor=False)
 # The buttons are made before anything is read, since they mend damaged files.
 status = st.container()
 with st.container(horizontal=True):
-    job_button(
-        "Build again" if results else "Build" if records else "Download and build",
-        "build",
-        primary=not results,
-    )
-    if records and not workspace.generated:
-        job_button("Download the yields again", "fetch", only="yields")
+    job_button("Build again" if results else "Build" if records else "Download and build", "build", primary=not results)
     if not workspace.generated:
+        if records:
+            job_button(f"Download the {'yields again' if has_catalogue else 'public yields'}", "fetch", only="yields")
         job_button("Download the weather records", "fetch", only="weather")
-if workspace.read_only:
-    st.caption("This dashboard is shared for reading. Its operator can run `cropyield build`.")
-show_jobs()
+with st.container():
+    show_jobs()
 
 if records is None:
     size_mb = sum(source.size_bytes for source in sources_in("yields")) / 1e6
@@ -44,12 +40,24 @@ else:
     if not results_are_current(workspace, records):
         status.warning("The records have changed since then. Build again to use them.")
 
-st.header("Sources and credits", anchor=False)
-show_sources(workspace)
-st.header("Coverage", anchor=False)
-show_coverage(current_outlook(), workspace)
-st.header("Cleaning report", anchor=False)
-if records:
-    show_cleaning(records, workspace)
-else:
-    st.caption("Once the records are downloaded, this lists each row that was set aside, and why.")
+st.header("Your own files", anchor=False)
+with st.container():
+    offer_import()
+    show_imports(workspace)
+    if records and records != has_catalogue and not results_are_current(workspace, records):
+        job_button("Build the forecasts from them", "build", primary=True)
+
+st.header("About the records", anchor=False)
+sources, coverage, cleaning = st.tabs(["Sources and credits", "Coverage", "Cleaning report"], on_change="rerun")
+if sources.open:
+    with sources:
+        show_sources(workspace)
+if coverage.open:
+    with coverage:
+        show_coverage(current_outlook(), workspace)
+if cleaning.open:
+    with cleaning:
+        if records:
+            show_cleaning(records, workspace)
+        else:
+            st.caption("Once the records are downloaded, this lists each row that was set aside, and why.")

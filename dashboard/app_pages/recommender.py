@@ -9,14 +9,15 @@ from cropyield_core.advice.results import vote_results
 from cropyield_core.jobs.runner import start_job
 from cropyield_core.wording import counted
 from cropyield_core.workspace import Workspace
-from dashboard.job_widgets import act, job_button, show_jobs
+from dashboard.access import act, action_button, session_workspace
+from dashboard.job_widgets import job_button, show_jobs
 from dashboard.text import literal, span_label
 
 workspace = Workspace.open()
 manifest, batches = vote_results(workspace).manifest, labelled.labelled_batches(workspace)
 
 
-def add_and_retrain(file: BinaryIO) -> None:
+def add_and_retrain(workspace: Workspace, file: BinaryIO) -> None:
     labelled.store_labelled(workspace, file)
     start_job(workspace, "train_recommender")
 
@@ -58,18 +59,19 @@ st.write(
 )
 st.download_button("Get a template", labelled.TEMPLATE, "labelled_rows.csv", "text/csv", on_click="ignore")
 upload = st.file_uploader(
-    "CSV with state, district, month and crop",
+    "A table with state, district, month and crop",
     max_upload_size=labelled.MAX_FILE_BYTES // 10**6,
-    disabled=workspace.read_only,
+    disabled=session_workspace().read_only,
     width=600,
 )
-if upload and st.button("Add and retrain", type="primary"):
-    act(partial(add_and_retrain, upload))
+if upload and action_button("Add and retrain", type="primary"):
+    act(partial(add_and_retrain, file=upload))
 for batch in batches.itertuples():
     row = st.container(horizontal=True, vertical_alignment="center")
     row.markdown(f"{literal(batch.file)}: {counted(batch.rows, 'row')}", width="content")
-    if row.button("Remove", key=f"remove-{batch.batch}", disabled=workspace.read_only):
-        act(partial(labelled.drop_labelled, workspace, batch.batch))
+    with row:
+        if action_button("Remove", key=f"remove-{batch.batch}"):
+            act(partial(labelled.drop_labelled, batch=batch.batch))
 if set(batches.batch) != set(manifest["labelled_batches"]):
     st.warning("The labelled rows have changed since the recommender was trained.")
     job_button("Retrain", "train_recommender")

@@ -7,6 +7,7 @@ from cropyield_core.records.dates import today
 from cropyield_core.weather.results import model_results
 from cropyield_core.weather.service import DistrictWeather
 from cropyield_core.workspace import Workspace
+from dashboard.access import session_workspace
 from dashboard.district_picker import pick_district
 from dashboard.downloads import csv_button
 from dashboard.job_widgets import job_button, offer_download, show_jobs
@@ -37,15 +38,12 @@ forecast = district.forecast(today())
 with st.container(horizontal=True, vertical_alignment="center"):
     views = [COMING, REPLAY] if forecast.is_forecast else [COMING, LATEST, REPLAY]
     view = choose_one(tr("View"), {view: tr(view) for view in views}, "view", COMING, label_visibility="collapsed")
-    job_button(
-        tr("Get the latest weather"),
-        "update_weather",
-        not forecast.is_forecast,
-        district=place.district,
-        state=place.state,
-    )
-    st.caption(tr("From NASA POWER, over the internet."), width="content")
-show_jobs("update_weather", with_success=False)
+    if may_fetch := not session_workspace().read_only:
+        where = {"district": place.district, "state": place.state}
+        job_button(tr("Get the latest weather"), "update_weather", not forecast.is_forecast, **where)
+        st.caption(tr("From NASA POWER, over the internet."), width="content")
+if may_fetch:
+    show_jobs("update_weather", with_success=False)
 
 if view == LATEST:
     latest = district.latest()

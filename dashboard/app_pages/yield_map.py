@@ -14,7 +14,8 @@ from dashboard.outlook.tabs import show_tabs
 workspace, outlook, observed = Workspace.open(), current_outlook(), current_observed()
 heading = st.container(gap="xxsmall")
 choice, shown, district_id = pick(outlook, observed)
-heading.title(choice.title("observed yield" if shown == OBSERVED else LAYERS[shown][0]), anchor=False)
+subject = "observed yield" if shown == OBSERVED else LAYERS[shown][0]
+heading.title(choice.title(subject), anchor=False)
 
 if shown != OBSERVED:
     view = forecast_view(choice, workspace, outlook)

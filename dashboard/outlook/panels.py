@@ -5,12 +5,12 @@ import streamlit as st
 
 from cropyield_core.crops import ANNUAL, crop_name, crop_year_label
 from cropyield_core.places.districts import district_table
-from cropyield_core.planning.view import Choice, MapView, crop_forecasts, crop_history
+from cropyield_core.planning.view import MapView, crop_forecasts, crop_history
 from cropyield_core.planning.watch import Totals
 from cropyield_core.wording import amount, counted
 from cropyield_core.yields.cases import POOR_SHORTFALL
 from cropyield_core.yields.observed import Observed
-from cropyield_core.yields.outlook import Outlook, past_forecasts
+from cropyield_core.yields.outlook import past_forecasts
 from dashboard.charts import show_chart
 from dashboard.job_widgets import offer_download
 from dashboard.outlook.figures import history_figure
@@ -40,7 +40,7 @@ def summary_panel(view: MapView) -> None:
         )
         st.caption(totals.caveat + " Ranges are given by district." * view.is_forecast)
         if view.is_forecast:
-            _track_record(choice, view.outlook, view.in_view.horizon.mode().min())
+            _track_record(view)
     gaps = view.gaps_in_view
     if not gaps.empty:
         reasons = gaps.str.replace(r"last recorded in .*", "no longer reported", regex=True).value_counts()
@@ -125,15 +125,18 @@ def _figures(view: MapView, row: pd.Series) -> None:
         )
 
 
-def _track_record(choice: Choice, outlook: Outlook, horizon: int) -> None:
-    scores, manifest = outlook.scores, outlook.leading.manifest
-    if scores is None:
+def _track_record(view: MapView) -> None:
+    """That of the results behind most of the view, if their records were long enough to test on."""
+    choice, horizon, origin = view.choice, view.in_view.horizon.mode().min(), view.in_view.results.mode().min()
+    results = dict(view.outlook.layers)[origin]
+    if not (manifest := results.manifest)["test_years"]:
         return
+    scores, where = results.table("scores"), "across India" if origin == "shipped" else "on this workspace's records"
     same = (scores.model == manifest["model"]) & (scores.crop == choice.crop) & (scores.horizon == horizon)
     for score in scores[same & (scores.annual == (choice.season == ANNUAL))].itertuples():
         st.markdown("**How sure is this?**")
         st.write(
-            f"Tested across India on {span_label(manifest['test_years'])}, district forecasts of "
+            f"Tested {where}, {span_label(manifest['test_years'])}, district forecasts of "
             f"{crop_name(choice.crop).lower()} made {counted(horizon, 'year')} ahead were typically "
             f"**{score.median_error_share:.0%}** off. Their ranges held **{score.coverage:.0%}** of harvests."
         )

@@ -17,6 +17,7 @@ _COLUMNS: dict[str, Any] = {
     "crop": "Crop",
     "place": "Place",
     "year": "Crop year",
+    "last_record_year": "Records end",
     "area_ha": _NUMBER("Area, ha", format="%,.0f"),
     "area_pct": st.column_config.ProgressColumn("Share", format="%.0f%%", min_value=0, max_value=100),
     "change_pct": _NUMBER("Against normal", format="%+.0f%%"),
@@ -32,6 +33,8 @@ def show_profile(view: MapView, district_id: int) -> None:
 
     def table(rows: pd.DataFrame, height: Any = "content") -> None:
         rows = rows.assign(**{name: rows[name] * unit.per_t_ha for name in _YIELDS if name in rows})
+        for name in rows.filter(["year", "last_record_year"]):
+            rows[name] = rows[name].astype(object).map(crop_year_label, na_action="ignore")
         yields = {
             name: _NUMBER(f"{label}, {unit.label}", format=f"%,.{unit.decimals}f") for name, label in _YIELDS.items()
         }
@@ -48,7 +51,7 @@ def show_profile(view: MapView, district_id: int) -> None:
     with left:
         st.subheader("What drives this figure", anchor=False)
         if profile.causes.empty:
-            st.caption("This needs two years of records, and forecasts built by this release.")
+            st.caption("This needs forecasts that this release trained on several years of records.")
         else:
             st.caption("What the model makes of each kind of evidence (SHAP values). They add up to the figure.")
             show_chart(causes_figure(profile.causes, unit))
@@ -62,7 +65,7 @@ def show_profile(view: MapView, district_id: int) -> None:
                 f"Those nearest to a monsoon {monsoon_pct:+z.0f}% and days {heat_c:+z.1f} °C off the usual. "
                 "Weather that is not known counts as usual. Each year is set against the normal of its own time."
             )
-            table(similar.assign(year=similar.year.map(crop_year_label)))
+            table(similar)
     with right:
         st.subheader("Neighbours and state", anchor=False)
         table(profile.neighbours)

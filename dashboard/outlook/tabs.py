@@ -17,6 +17,7 @@ from cropyield_core.planning.web_map import STREETS_WARNING, web_map
 from cropyield_core.publication import current_publication
 from cropyield_core.weather.results import MONTHS
 from cropyield_core.workspace import Workspace
+from dashboard.access import session_workspace
 from dashboard.district_map import district_map
 from dashboard.district_picker import open_district
 from dashboard.downloads import csv_button, file_button
@@ -66,6 +67,8 @@ def _map(view: MapView, shown: str, layer: Layer, district_id: int | None) -> No
 
 
 def _offer_weather(state: str | None) -> None:
+    if session_workspace().read_only:
+        return
     with st.container(horizontal=True, vertical_alignment="center"):
         scope: dict[str, Any] = {"state": state} if state else {"everywhere": True}
         job_button("Get the latest weather", "update_weather", **scope)
@@ -88,7 +91,7 @@ def _watch_list(view: MapView) -> None:
         view,
         rows,
         ["rank", "district", *["state"] * (not view.choice.state), "shortfall_t", "shortfall_pct", "poor_chance"],
-        [],
+        ["last_record_year"],
         "content",
     )
     st.caption(watch.DEFINITION + f" Only districts with {watch.LEAST_AREA_HA:,} ha are ranked." * (by == "percent"))

@@ -1,6 +1,5 @@
 """Starting, choosing, resuming and promoting studies."""
 
-from functools import partial
 from itertools import count
 from typing import Any
 
@@ -13,7 +12,8 @@ from cropyield_core.tuning.plan import DEVICES, MAX_TRIALS, SAMPLERS
 from cropyield_core.tuning.reports import StudyReport
 from cropyield_core.workspace import Workspace
 from cropyield_core.yields.comparison import BASELINES, known_models
-from dashboard.job_widgets import act, job_button
+from dashboard.access import act, action_button
+from dashboard.job_widgets import job_button
 from dashboard.text import literal
 
 _STUDY, _JUST_STARTED = "study", "study-just-started"
@@ -37,12 +37,12 @@ def offer_start(reports: list[StudyReport]) -> None:
         sampler = st.selectbox("Sampler", SAMPLERS, format_func=SAMPLERS.__getitem__, width=138)
         trials = st.number_input("Trials", 1, MAX_TRIALS, 30, 5, width=138)
         device = st.selectbox("Device", DEVICES, help="auto takes a GPU if the model's library finds one.", width=138)
-        if st.button("Start", type="primary", disabled=workspace.read_only):
+        if action_button("Start", type="primary"):
             known = _study_names(reports)
             number = next(number for number in count(1) if f"{model}-{sampler}-{number}" not in known)
             name = st.session_state[_JUST_STARTED] = f"{model}-{sampler}-{number}"
             plan = {"model": model, "sampler": sampler, "trials": trials, "device": device, "seed": number - 1}
-            act(partial(start_job, workspace, "tune", study=name, **plan))
+            act(lambda allowed: start_job(allowed, "tune", study=name, **plan))
 
 
 def pick_study(reports: list[StudyReport]) -> str | None:

@@ -30,7 +30,7 @@ from cropyield_core.yields.build import publish_forecasts
 from cropyield_core.yields.comparison import REFERENCE
 from cropyield_core.yields.groundwork import Groundwork
 from cropyield_core.yields.history import History
-from cropyield_core.yields.models import MODELS
+from cropyield_core.yields.models import DEFAULT_MODEL, MODELS
 from cropyield_core.yields.models.interface import YieldModel
 from cropyield_core.yields.outlook import Outlook
 from cropyield_core.yields.scores import YARDSTICK_CROPS
@@ -116,7 +116,8 @@ class YieldTarget(Target):
             yield yardstick_score(errors), model.device_used
 
     def untuned_in_use(self) -> str:
-        return Outlook.of(self.workspace).leading.manifest["model"]
+        models = (results.manifest["model"] for _, results in Outlook.of(self.workspace).layers)
+        return next((model for model in models if model in MODELS), DEFAULT_MODEL)
 
     def publish(self, permit: Permit, tuned: Tuned | None, progress: Progress) -> None:
-        publish_forecasts(permit, [], tuned, progress)
+        publish_forecasts(permit, tuned or DEFAULT_MODEL, [], progress)

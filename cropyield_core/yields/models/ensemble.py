@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.optimize import nnls
 
 from cropyield_core.arrays import Floats
-from cropyield_core.yields.cases import HARVEST, SOWING
+from cropyield_core.yields.cases import HARVEST, SOWING, latest_year
 from cropyield_core.yields.models.catboost_trees import CatBoostTrees
 from cropyield_core.yields.models.ecp_iem import EcpIem
 from cropyield_core.yields.models.interface import YieldModel
@@ -111,7 +111,7 @@ def best_mix(errors: Floats) -> Floats:
 
 def _held_years(training: pd.DataFrame) -> list[pd.DataFrame]:
     """Cases to learn from and later ones to be judged on, or nothing if either are too few."""
-    is_late = training.year > training.year.max() - HELD_YEARS
+    is_late = training.year > latest_year(training) - HELD_YEARS
     parts = [training[~is_late], training[is_late]]
     if min(map(len, parts)) < _LEAST_CASES:
         return []

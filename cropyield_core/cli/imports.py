@@ -1,0 +1,95 @@
+"""`cropyield data import`, `list` and `remove`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cropyield_core.cli.output import Format, FormatOption, print_rows, say
+from cropyield_core.errors import CropyieldError
+
+if TYPE_CHECKING:
+    from cropyield_core.imports.preview import ImportPreview
+
+Text = str | None
+_SOIL_COLUMNS = ["line", "district", "month", "rank", "crop", "score", "problem"]
+
+
+def import_file(
+    file: Annotated[Path, typer.Argument(help="Yields, weather or soil tests: CSV, Excel, zip or an IMD grid.")],
+    state: Text = None,
+    district: Text = None,
+    crop: Text = None,
+    season: Text = None,
+    year: Text = None,
+    area_unit: Annotated[Text, typer.Option(help="Such as ha, acres or 'lakh ha'.")] = None,
+    production_unit: Annotated[Text, typer.Option(help="Such as tonnes, quintals or '1000 tonnes'.")] = None,
+    yield_unit: Annotated[Text, typer.Option(help="Such as kg/ha or quintals/acre.")] = None,
+    fibre_unit: Annotated[Text, typer.Option(help="bales or tonnes, for cotton, jute and mesta.")] = None,
+    weighed: Annotated[Text, typer.Option(help="raw for paddy and kapas; processed for milled rice and lint.")] = None,
+    decimal: Annotated[Text, typer.Option(help="point or comma.")] = None,
+    dates: Annotated[Text, typer.Option(help="day-first or month-first.")] = None,
+    units: Annotated[Text, typer.Option(help="metric, or us for °F and inches.")] = None,
+    sheet: Text = None,
+    month: Annotated[Text, typer.Option(help="Of sowing, for soil tests. By default this one.")] = None,
+    water: Annotated[Text, typer.Option(help="irrigated or rainfed, for soil tests.")] = None,
+    language: Annotated[str, typer.Option(help="Of the advice: en, hi or ta.")] = "en",
+    ignore_location: Annotated[bool, typer.Option("--ignore-location", help="Trust --district alone.")] = False,
+    rename: Annotated[list[str] | None, typer.Option(help="'Name in the file=known name'. Repeatable.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the rows, and store nothing.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="On a terminal, store without asking.")] = False,
+    output: FormatOption = Format.table,
+) -> None:
+    """Add your own yields or weather, or get advice for a sheet of soil tests. Options fill in what the file omits."""
+    options = {name: value for name, value in locals().items() if name not in ("file", "dry_run", "yes", "output")}
+    from cropyield_core.imports import api
+
+    if wrong := [pair for pair in rename or [] if "=" not in pair]:
+        raise CropyieldError(f"'{wrong[0]}' does not say what to rename it to. Write --rename 'old=new'.")
+    options["rename"] = dict(pair.split("=", 1) for pair in rename or [])
+    preview = api.preview_import(file, **options)
+    _describe(preview)
+    if preview.kind == "soil":
+        print_rows(preview.rows, output, [*preview.rows.filter(like="your ").columns[:1], *_SOIL_COLUMNS])
+    elif dry_run:
+        print_rows(preview.rows, output)
+    elif preview.is_stored:
+        say(f"These figures are already here, as import {preview.id}. Nothing was changed.")
+    else:
+        if sys.stdin.isatty() and sys.stderr.isatty() and not yes and len(preview.rows):
+            typer.confirm("Store it?", default=True, abort=True, err=True)
+        api.store_import(preview)
+        next_step = (
+            "`cropyield build` forecasts from it" if preview.kind == "yields" else "Forecasts use it from now on"
+        )
+        say(f"Stored as import {preview.id}. {next_step}, and `cropyield data remove {preview.id}` undoes this.")
+
+
+def _describe(preview: "ImportPreview") -> None:
+    lines = [f"{preview.file} ({preview.layout}): {preview.holds}.", *preview.notes]
+    lines += [f"Set aside, {count:,}: {reason}" for reason, count in preview.reasons.items()]
+    for name, matches in preview.unknown_names.items():
+        hint = (
+            f" Close: {'; '.join(matches)}. To take one, pass --rename {f'{name}={matches[0]}'!r}." if matches else ""
+        )
+        lines.append(f"Unknown name {name!r}.{hint}")
+    say("\n  ".join(lines))
+    if len(preview.replaces) and not preview.is_stored:
+        say(f"  It replaces {len(preview.replaces):,} records, among them:")
+        say(preview.replaces.head(5).to_string(index=False))
+
+
+def list_imports(output: FormatOption = Format.table) -> None:
+    """List the imported files."""
+    from cropyield_core.imports import api
+
+    print_rows(api.imports(), output)
+
+
+def remove(import_id: Annotated[str, typer.Argument(metavar="ID", help="From `data list`, or all.")]) -> None:
+    """Undo an import, and bring back the records that it replaced."""
+    from cropyield_core.imports import api
+
+    api.remove_import(import_id)
+    say("Removed. `cropyield build` takes removed yields out of the forecasts.")

@@ -1,0 +1,114 @@
+"""The import functions of `cropyield_core.api`."""
+
+import datetime
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from cropyield_core.errors import CropyieldError
+from cropyield_core.gate import changing
+from cropyield_core.imports.preview import ImportOptions, ImportPreview
+from cropyield_core.imports.soil import is_soil_header, preview_soil
+from cropyield_core.imports.weather import preview_grid, preview_station
+from cropyield_core.imports.yield_layouts import is_yield_header
+from cropyield_core.imports.yields import preview_yields
+from cropyield_core.names import choose
+from cropyield_core.publication import withdraw
+from cropyield_core.records.grid_reader import RAIN_GRID, TEMPERATURE_GRID
+from cropyield_core.records.imported_yields import LOCK, republish, yield_imports
+from cropyield_core.records.store import stored_yields
+from cropyield_core.records.table_files import File, read_content, tables_in
+from cropyield_core.records.text_tables import Header, choose_table, find_header, reading
+from cropyield_core.records.weather_reader import is_weather_header
+from cropyield_core.weather.imported import WEATHER_IMPORTS, weather_imports
+from cropyield_core.workspace import Workspace
+from cropyield_core.yields import results
+from cropyield_core.yields.cases import LEADS
+from cropyield_core.yields.comparison import known_models, run_name
+
+ALL = "all"
+_LISTED = ["id", "kind", "layout", "file", "rows", "holds", "imported"]
+
+
+def preview_import(file: str | File, *, workspace: Workspace | None = None, **options: Any) -> ImportPreview:
+    """What the file holds and what it would change. It writes nothing. `options` are those of `ImportOptions`."""
+    file = Path(file).expanduser() if isinstance(file, str) else file
+    name, chosen, workspace = Path(file.name).name, ImportOptions(**options), workspace or Workspace.open()
+    with reading(name):
+        content = read_content(file)
+        for grid in (TEMPERATURE_GRID, RAIN_GRID):
+            if grid.holds(content):
+                return preview_grid(name, content, grid, chosen, workspace)
+        text = choose_table(tables_in(content), _is_known, chosen.sheet)
+        header = find_header(text, _is_known)
+        if header is None:
+            raise CropyieldError(
+                "No row heads a known table. Yields need a district or year, an area, and a production or yield; "
+                "weather a date and a temperature, rain or humidity; soil tests two of N, P, K and pH."
+            )
+        if is_yield_header(header):
+            return preview_yields(name, header, chosen, workspace)
+        if is_soil_header(header):
+            return preview_soil(name, header, chosen, workspace)
+        return preview_station(name, text, chosen, workspace)
+
+
+def store_import(preview: ImportPreview, *, workspace: Workspace | None = None) -> bool:
+    """Returns whether anything changed: soil tests are not stored, and no figures are stored twice."""
+    workspace = workspace or Workspace.open()
+    if preview.store is None:
+        return False
+    if workspace.generated:
+        raise CropyieldError("This is the demo workspace. Real records are never mixed with generated ones.")
+    if preview.rows.empty and not preview.is_stored:
+        reason = next(iter(preview.reasons), "")
+        raise CropyieldError(f"{preview.file} has {preview.holds}, so nothing was stored. {reason}".strip())
+    with changing(workspace, "import a file", area=LOCK) as permit:
+        if preview.id in set(imports(workspace=workspace).id):
+            return False
+        facts: dict[str, object] = {name: getattr(preview, name) for name in ("id", "kind", "layout", "file", "holds")}
+        facts |= {"rows": len(preview.rows), "imported": datetime.datetime.now(datetime.UTC).isoformat()}
+        preview.store(permit, facts | {"publisher": f"an imported file ({preview.layout})"})
+    return True
+
+
+def import_file(file: str | File, *, workspace: Workspace | None = None, **options: Any) -> ImportPreview:
+    """`preview_import`, and then `store_import`."""
+    preview = preview_import(file, workspace=workspace, **options)
+    store_import(preview, workspace=workspace)
+    return preview
+
+
+def imports(*, workspace: Workspace | None = None) -> pd.DataFrame:
+    """The oldest first. Where two give the same record, the later one stands."""
+    workspace = workspace or Workspace.open()
+    found = [*yield_imports(workspace), *(stored.manifest for stored in weather_imports(workspace))]
+    rows = pd.DataFrame(found, columns=_LISTED).sort_values("imported", ignore_index=True)
+    return rows.assign(imported=rows.imported.astype("str").str[:16].str.replace("T", " ") + " UTC")
+
+
+def remove_import(import_id: str, *, workspace: Workspace | None = None) -> None:
+    """Brings back what it replaced. `all` removes every import, even a damaged one."""
+    workspace = workspace or Workspace.open()
+    with changing(workspace, "remove an import", area=LOCK) as permit:
+        if import_id == ALL:
+            republish(permit, [])
+            withdraw(permit, WEATHER_IMPORTS)
+        else:
+            kinds = imports(workspace=workspace).set_index("id").kind
+            if kinds.empty:
+                raise CropyieldError("This workspace has no imports.")
+            import_id = choose("import", import_id, kinds.index)
+            if kinds[import_id] == "weather":
+                withdraw(permit, f"{WEATHER_IMPORTS}/{import_id}")
+            else:
+                republish(permit, [facts for facts in yield_imports(workspace) if facts["id"] != import_id])
+        if stored_yields(workspace) is None:
+            # With no records left, no build could replace what was made from them.
+            for name in (results.NAME, *(run_name(model, lead) for model in known_models() for lead in LEADS)):
+                withdraw(permit, name)
+
+
+def _is_known(header: Header) -> bool:
+    return is_yield_header(header) or is_soil_header(header) or is_weather_header(header)

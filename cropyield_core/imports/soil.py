@@ -1,0 +1,137 @@
+"""A sheet of farmers' soil tests, answered with a sheet of advice. Nothing of it is stored."""
+
+import re
+from collections.abc import Callable
+from functools import cache, partial
+
+import pandas as pd
+
+from cropyield_core.advice import wording
+from cropyield_core.advice.advisor import Field, Locality
+from cropyield_core.advice.soil import NUTRIENTS, Soil, read_number
+from cropyield_core.advice.table import advice_frame, suggestion_rows
+from cropyield_core.advice.windows import read_month
+from cropyield_core.errors import CropyieldError, Question
+from cropyield_core.imports.preview import ImportOptions, ImportPreview
+from cropyield_core.language import machine_notice, speaking
+from cropyield_core.names import name_key
+from cropyield_core.places.districts import district_table, resolve_district
+from cropyield_core.records.dates import today
+from cropyield_core.records.text_tables import PLACE_HEADINGS, Header
+from cropyield_core.units import HECTARES_PER_ACRE
+from cropyield_core.wording import counted
+from cropyield_core.workspace import Workspace
+
+TEMPLATE = "farmer,state,district,month,water,acres,n_kg_ha,p_kg_ha,k_kg_ha,ph\n"
+MAX_FARMERS = 5_000
+WATER = ["irrigated", "rainfed"]
+_ROLES = PLACE_HEADINGS | {
+    "month": "month sowingmonth",
+    "water": "water irrigation irrigated irrigatedrainfed irrigationstatus",
+    "rainfed": "rainfed",
+    "size": "area size fieldsize farmsize plotsize land acre acres hectare hectares ha",
+    "n": "n nitrogen nitrogenn",
+    "p": "p phosphorus phosphorous phosphorusp p2o5 phosphorusp2o5",
+    "k": "k potassium potassiumk k2o potash potassiumk2o",
+    "ph": "ph phvalue",
+}
+_UNIT = re.compile(r"(?:kgs?(?:per)?(?:ha|hectare|acre|ac)|mgkg|ppm|(?<=...)(?:in)?(?:acres?|hectares?|ha))$")
+# A hectare's top 15 cm of soil weighs about 2.24 million kg.
+_TO_KG_HA = {"kg(s|per)*ac(re)?": 1 / HECTARES_PER_ACRE, "ppm|mgkg": 2.24}
+_IS_IRRIGATED = dict.fromkeys(["irrigated", "yes", "y", "true", "1"], True) | dict.fromkeys(
+    ["rainfed", "unirrigated", "dry", "no", "n", "false", "0"], False
+)
+
+
+def _columns(header: Header) -> dict[str, int]:
+    bare = [re.sub(r"^(soil|available|avail|avl)+", "", _UNIT.sub("", _key(cell))) for cell in header.cells]
+    return Header("", "", [], bare).positions(_ROLES)
+
+
+def _key(heading: str) -> str:
+    return name_key(heading.translate(str.maketrans("₂₅", "25")).replace("%", "percent"))
+
+
+def is_soil_header(header: Header) -> bool:
+    return len(_columns(header).keys() & {*NUTRIENTS, "ph"}) >= 2
+
+
+def preview_soil(name: str, header: Header, options: ImportOptions, workspace: Workspace) -> ImportPreview:
+    columns = _columns(header)
+    if "district" not in columns and not options.district:
+        raise Question("It does not say which district the fields are in.", "district", example="NAME")
+    if not columns.keys() & {"water", "rainfed"} and not options.water:
+        raise Question("It does not say whether the fields are irrigated.", "water", WATER)
+    headings = {role: _key(header.cells[at]) for role, at in columns.items()}
+    if "size" in headings and not re.search(r"(acres?|hectares?|ha)$", headings["size"]):
+        if not options.area_unit:
+            raise Question("It does not say in what unit the fields' size is.", "area_unit", ["acres", "ha"])
+        headings["size"] = name_key(options.area_unit)
+    farmers = []
+    for line, cells in header.rows():
+        typed = {role: cells[at].strip() for role, at in columns.items()}
+        if any(typed.values()) and any(cell.strip() for cell in cells[1:]) and cells != header.cells:
+            farmers.append((line, cells, typed))
+        if len(farmers) > MAX_FARMERS:
+            raise CropyieldError(f"It is over the limit of {MAX_FARMERS:,} farmers.")
+    if not farmers:
+        raise CropyieldError("It has a header and no rows.")
+
+    carried = {cell.strip(): at for at, cell in enumerate(header.cells) if cell.strip() and at not in columns.values()}
+    locality, about, advice = cache(partial(Locality, workspace)), [], []
+    with speaking(options.language):
+        for line, cells, typed in farmers:
+            try:
+                facts, rows = _answer(typed, headings, options, locality)
+            except CropyieldError as error:
+                facts, rows = {"problem": str(error)}, []
+            advice += rows or [{}]
+            own = {"line": line} | {f"your {key}": cells[at].strip() for key, at in carried.items()}
+            about += [own | facts] * max(len(rows), 1)
+        notice = machine_notice()
+    order = ["line", *(f"your {key}" for key in carried), "state", "district", "month", "water", "problem", "notes"]
+    facts_table = pd.DataFrame(about, columns=order).astype({"month": "Int64", "problem": "str", "notes": "str"})
+    sheet = facts_table.drop(columns="notes").join(advice_frame(advice, workspace.generated))
+    failed = facts_table.dropna(subset="problem")[["line", "problem"]].rename(columns={"problem": "reason"})
+    notes = [f"It reads {', '.join(repr(header.cells[at].strip()) for at in columns.values())}.", notice]
+    if "month" not in columns and not options.month:
+        notes.append(f"It names no month, so the advice is for {today():%B}.")
+    holds = f"advice for {counted(len(farmers) - len(failed), 'field')}"
+    rows_out = sheet.assign(notes=facts_table.notes)
+    return ImportPreview(name, "soil", "soil tests", holds, rows_out, list(filter(None, notes)), set_aside=failed)
+
+
+def _answer(
+    typed: dict[str, str], headings: dict[str, str], options: ImportOptions, locality: Callable[[int, int], Locality]
+) -> tuple[dict[str, object], list[dict[str, object]]]:
+    district = options.renamed(typed.get("district") or options.district or "")
+    if not district:
+        raise CropyieldError("The district is missing.")
+    district_id = resolve_district(typed.get("state") or options.state, district)
+    month = read_month(str(typed.get("month") or options.month or today().month))
+    said = typed.get("water") or typed.get("rainfed") or options.water or ""
+    if (irrigated := _IS_IRRIGATED.get(name_key(said))) is None:
+        raise CropyieldError(f"'{said}' does not say whether the field is irrigated. Write irrigated or rainfed.")
+    if typed.get("rainfed") and not typed.get("water") and name_key(said) not in WATER:
+        irrigated = not irrigated
+    size = read_number(typed["size"]) if typed.get("size") else 1
+    if size is None:
+        raise CropyieldError(f"The field's size, '{typed['size']}', is not a number.")
+    n, p, k = [_in_kg_ha(key, typed.get(key, ""), headings.get(key, "")) for key in NUTRIENTS]
+    in_acres = not typed.get("size") or "acre" in headings["size"]
+    field = Field(irrigated, size, in_acres, Soil.read(n, p, k, typed.get("ph")))
+    advice, place = locality(district_id, month).advise(field), district_table().loc[district_id]
+    facts = {"state": place.state, "district": place.district, "month": month, "water": WATER[not irrigated]}
+    return facts | {"notes": " ".join([*wording.month_notes(advice), *wording.soil_notes(field)])}, suggestion_rows(
+        advice
+    )
+
+
+def _in_kg_ha(key: str, text: str, heading: str) -> str | float:
+    """Of the element. A rating or a fault is left for `Soil.read`."""
+    if name_key(text) in ("", "na", "nil"):
+        return ""
+    if (number := read_number(text)) is None:
+        return text
+    factor = next((factor for unit, factor in _TO_KG_HA.items() if re.search(rf"({unit})$", heading)), 1)
+    return number * factor / (NUTRIENTS[key].oxide_factor if re.search("p2o5|k2o", heading) else 1)

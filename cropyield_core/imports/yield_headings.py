@@ -1,0 +1,84 @@
+"""What the headings above a column of figures say: its measure and unit, and perhaps a crop, season and year."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from cropyield_core.crops import SEASONS, crop_index, find_crop_year
+from cropyield_core.imports.yield_units import AREA, PRODUCTION, YIELD, read_unit
+
+TOTAL = "Total"
+_MEASURE = re.compile(
+    rf"(?i)\b(?:(?P<{AREA}>(?:sown |cropped |harvested )?area(?: sown| harvested)?|acreage)"
+    rf"|(?P<{PRODUCTION}>production|prod|output)|(?P<{YIELD}>(?:average )?yield(?: rate)?|productivity))\b"
+)
+_YEAR = re.compile(r"(?<![\d.])(?:19|20)\d\d(?:\s*[-/\u2013 ]\s*(?:\d{4}|\d\d))?(?!\d)")
+_SEASON = re.compile(r"(?i)\b(kharif|rabi|summer|zaid|autumn|winter|whole year)\b")
+_JOINERS = re.compile(r"(?i)^(?:[\s\-:.,]|(?:of|under|during|for|in)\b)+|(?:[\s\-:.,]|\b(?:during|for|in))+$")
+
+
+@dataclass(frozen=True)
+class Heading:
+    measure: str
+    unit: str
+    crop: str
+    season: str
+    year: str
+
+
+def measure_of(text: str) -> str | None:
+    found = _MEASURE.search(text.replace("_", " "))
+    return found and found.lastgroup
+
+
+def years_in(text: str) -> list[str]:
+    return [re.sub(r"(?<=\d) (?=\d)", "-", year) for year in _YEAR.findall(text)]
+
+
+def is_qualifier(text: str) -> bool:
+    """Whether a cell under a measure's heading goes on with that heading."""
+    is_unit = any(read_unit(text, measure) for measure in (AREA, PRODUCTION, YIELD))
+    return bool(is_unit or SEASONS.find(text) or crop_index().find(text) or _is_range(text) or text.title() == TOTAL)
+
+
+def read_heading(labels: Iterable[str]) -> Heading | None:
+    """`labels` are the column's cells in each row of the header."""
+    labels = [label.replace("_", " ") for label in labels]
+    measure = next(filter(None, map(measure_of, labels)), None)
+    if measure is None:
+        return None
+    parts = dict.fromkeys(["unit", "crop", "season", "year"], "")
+    for label in labels:
+        parts["year"] = next(iter(years_in(label)), parts["year"])
+        label = re.sub(r"\(\s*\)", "", _YEAR.sub(" ", label))
+        found = _MEASURE.search(label)
+        before, after = (label[: found.start()], label[found.end() :]) if found else (label, "")
+        for piece, otherwise in ((before, "crop"), *((piece, "unit") for piece in _subject_and_unit(after))):
+            parts |= _meaning(_JOINERS.sub("", piece), measure, otherwise)
+    return Heading(measure, **parts)
+
+
+def _subject_and_unit(text: str) -> list[str]:
+    """`of rice (ha)` has both."""
+    found = re.fullmatch(r"(.*?)(?:[(\[]([^()]*)[)\]]|\bin\b(.*))\s*", text)
+    return [found[1], found[2] or found[3] or ""] if found else [text]
+
+
+@lru_cache(maxsize=4096)
+def _meaning(text: str, measure: str, otherwise: str) -> dict[str, str]:
+    if not text.strip("()[] "):
+        return {}
+    if read_unit(text, measure):
+        return {"unit": text}
+    if crop_index().find(text):
+        return {"crop": text}
+    if text.title() == TOTAL:
+        return {"season": TOTAL}
+    if season := _SEASON.search(text):
+        return {"season": season[0]} | _meaning(_JOINERS.sub("", _SEASON.sub("", text)), measure, otherwise)
+    return {otherwise: text}
+
+
+def _is_range(text: str) -> bool:
+    return find_crop_year(text) is not None and not re.fullmatch(r"[\d.]+", text)

@@ -1,0 +1,78 @@
+"""The districts, crops, seasons and years that a yield file's names stand for, and close matches for the rest."""
+
+import re
+
+import pandas as pd
+
+from cropyield_core.crops import ANNUAL, SEASONS, crop_index, find_crop_year
+from cropyield_core.imports.preview import ImportOptions
+from cropyield_core.imports.yield_headings import TOTAL
+from cropyield_core.names import NameIndex, name_key
+from cropyield_core.places.districts import country_index, district_index, district_table, state_index
+from cropyield_core.records.cleaning import each_distinct
+
+_TOTAL = r"(?i)(?:^|[\s(])(?:sub-?)?total\b|^all(?: india| districts| crops| states)?$"
+_CROP_GROUP = r"(?i)^(?:(?:coarse |nutri\W*|shree anna\W*)*cereals|pulses|oil ?seeds|food ?grains|shree anna)$"
+_ALL_SEASONS = {"", "total", "all", "totalseason"}
+_OTHER_PULSES = "otherpulses"
+_MOST_SUGGESTED = 50
+
+
+def identified(cells: pd.DataFrame, options: ImportOptions) -> pd.DataFrame:
+    """What cannot be identified is missing. A crop's total over its seasons has the season `ANNUAL`."""
+
+    def district(state: str, name: str) -> int | None:
+        index, name = _district_index(options.renamed(state)), options.renamed(name)
+        # ICRISAT gives two spellings, as in "Gulbarga / Kalaburagi".
+        found = {index.find(spelling) for spelling in name.split("/")} - {None} if index else set()
+        return (index and index.find(name)) or (found.pop() if len(found) == 1 else None)
+
+    def crop(name: str, season: str) -> str | None:
+        name = options.renamed(name)
+        return crop_index().find(f"other {season} pulses" if name_key(name) == _OTHER_PULSES else name)
+
+    def season(name: str) -> str | None:
+        name = re.sub(r"(?i)\s*season$", "", options.renamed(name))
+        return ANNUAL if name_key(name) in _ALL_SEASONS else SEASONS.find(name)
+
+    district_id = each_distinct(cells[["state", "district"]], district).astype(float)
+    crops = each_distinct(cells[["crop", "season"]], crop).astype("str")
+    names = cells[["state", "district", "crop", "year"]]
+    is_total = names.apply(lambda text: text.str.contains(_TOTAL)).any(axis="columns")
+    is_group = cells.crop.str.contains(_CROP_GROUP) | (cells.season.str.title() == TOTAL)
+    return pd.DataFrame(
+        {
+            "district_id": district_id,
+            "state": district_id.map(district_table().state).astype("str"),
+            "crop_text": cells.crop,
+            "crop": crops,
+            "season": each_distinct(cells[["season"]], season).astype("str"),
+            "year": each_distinct(cells[["year"]], _year).astype(float),
+            "is_total": is_total | (crops.isna() & is_group),
+        }
+    )
+
+
+def close_matches(cells: pd.DataFrame, options: ImportOptions) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for row in cells[["state", "district", "crop", "season"]].drop_duplicates().itertuples():
+        districts = _district_index(options.renamed(row.state))
+        names: list[tuple[str, NameIndex[str] | NameIndex[int]]] = [(row.crop, crop_index()), (row.season, SEASONS)]
+        for name, index in [(row.district, districts) if districts else (row.state, state_index()), *names]:
+            if name not in found and name_key(name) not in _ALL_SEASONS and index.find(options.renamed(name)) is None:
+                found[name] = index.close_to(name)
+        if len(found) >= _MOST_SUGGESTED:
+            break
+    return found
+
+
+def _district_index(state: str) -> NameIndex[int] | None:
+    if not state:
+        return country_index()
+    known = state_index().find(state)
+    return district_index(known) if known else None
+
+
+def _year(text: str) -> int | None:
+    """A spreadsheet turns 2011-12 into the first of December."""
+    return find_crop_year(re.sub(r"^(\d{4}-\d\d)-01( 00:00:00)?$", r"\1", text))

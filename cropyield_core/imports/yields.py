@@ -1,0 +1,149 @@
+"""A yield file as records, beside what it sets aside and what it would replace."""
+
+import re
+
+import pandas as pd
+
+from cropyield_core.crops import (
+    ANNUAL,
+    SEASONS,
+    crop_index,
+    crop_year_label,
+    current_crop_year,
+    find_crop_year,
+    parse_crop_year,
+)
+from cropyield_core.errors import CropyieldError, Question
+from cropyield_core.imports.preview import ImportOptions, ImportPreview, figures_id
+from cropyield_core.imports.reference import usual_season
+from cropyield_core.imports.yield_amounts import ICRISAT, Amounts, layout_of
+from cropyield_core.imports.yield_headings import years_in
+from cropyield_core.imports.yield_layouts import NAMES, UNITS, YieldTable, read_yield_table
+from cropyield_core.imports.yield_names import close_matches, identified
+from cropyield_core.imports.yield_units import AREA, MEASURES, PRODUCTION
+from cropyield_core.places.districts import district_table, resolve_district, state_index, with_place_names
+from cropyield_core.records.checks import KEY, REASONS
+from cropyield_core.records.cleaning import apply_checks
+from cropyield_core.records.imported_yields import NO_RECORDS, add_yield_import, yield_imports
+from cropyield_core.records.numbers import read_numbers
+from cropyield_core.records.overlay import lay_over
+from cropyield_core.records.store import EXPORT_COLUMNS, stored_yields
+from cropyield_core.records.text_tables import Header
+from cropyield_core.wording import counted
+from cropyield_core.workspace import Workspace
+
+TEMPLATE = "state,district,crop,season,year,area_ha,production_t\n"
+FIRST_YEAR = 1950
+_FIGURES = ["area_ha", "production_t"]
+_REASONS = REASONS | {
+    "total": "The row is a total of other rows, which would count them twice.",
+    "year_out_of_range": f"The crop year is before {FIRST_YEAR}, or has not begun.",
+    "no_area": "The area is blank, negative or not a number, or is zero or rounded to it.",
+    "no_production": "Production is blank, negative or not a number.",
+}
+
+
+def preview_yields(name: str, header: Header, options: ImportOptions, workspace: Workspace) -> ImportPreview:
+    table = read_yield_table(header)
+    if table.headings & {"lowtha", "notice"}:
+        raise CropyieldError("It holds cropyield's own forecasts or generated figures, which are not records.")
+    numbers = read_numbers(table.cells[list(MEASURES)], header.separator, options.decimal).reset_index(drop=True)
+    layout, (cells, notes) = layout_of(table, numbers), _completed(table, options)
+    if layout == ICRISAT:
+        # It writes -1 for a missing figure, and 0 for a crop that is not grown.
+        grown = numbers[AREA] > 0
+        cells, numbers = cells[grown], numbers[grown].where(numbers >= 0)
+    if cells.empty:
+        raise CropyieldError("It has a header and no figures.")
+    rows = identified(cells, options).join(cells[UNITS])
+    all_seasons = rows.season == ANNUAL
+    by_season = (~all_seasons).groupby([rows.district_id, rows.crop, rows.year]).transform("any")
+    rows["season"] = rows.season.mask(all_seasons, usual_season(rows))
+    check = pd.Series(None, rows.index, "str")
+    check[(rows.year < FIRST_YEAR) | (rows.year > current_crop_year())] = "year_out_of_range"
+    check[rows.is_total | (all_seasons & by_season.astype("boolean").fillna(False))] = "total"
+
+    rows = rows[check.isna()].assign(all_seasons=all_seasons, old_borders=all_seasons & (layout == ICRISAT))
+    known = rows.dropna(subset=["district_id", "crop"])
+    amounts = Amounts(known, numbers.loc[known.index], layout, table.title, options)
+    rows = rows.join(amounts.convert())
+    kept, failed = apply_checks(rows.assign(production=rows.production_t, source="", reported_state=""))
+    check = check.fillna(failed)
+    set_aside = cells.assign(check=check, reason=check.map(_REASONS)).dropna(subset="check")
+    set_aside = set_aside[[*NAMES, AREA, PRODUCTION, "line", "check", "reason"]]
+    kept = kept[[*KEY, *_FIGURES, "all_seasons", "old_borders"]]
+    unknown = close_matches(cells[check.fillna("").str.startswith("unknown")], options)
+
+    stored, import_id = stored_yields(workspace), figures_id(kept[[*KEY, *_FIGURES]])
+    overlay = lay_over(stored.table("records") if stored else NO_RECORDS, kept.assign(source=""))
+    passed_over = cells.loc[overlay.passed_over.index].assign(
+        check="recorded_better", reason=overlay.passed_over.reason
+    )
+    notes += amounts.notes
+    if kept.all_seasons.any():
+        notes.append(
+            "A figure with no season is the crop's yearly total, filed under its only season or the whole year."
+        )
+    if table.ignored:
+        notes.append(f"Columns that are not used: {', '.join(table.ignored)}.")
+    return ImportPreview(
+        name,
+        "yields",
+        layout,
+        _holds(overlay.added),
+        _named(overlay.added),
+        notes,
+        import_id,
+        any(facts["id"] == import_id for facts in yield_imports(workspace)),
+        pd.concat([set_aside, passed_over[set_aside.columns]]).sort_values("line", kind="stable", ignore_index=True),
+        _beside_new(overlay.replaced, overlay.added),
+        unknown,
+        lambda permit, facts: add_yield_import(permit, facts, kept, set_aside),
+    )
+
+
+def _completed(table: YieldTable, options: ImportOptions) -> tuple[pd.DataFrame, list[str]]:
+    """With the names that the file has no column for."""
+    cells, notes = table.cells.rename_axis("line").reset_index(), []
+    lacks = {name for name in NAMES if (cells[name] == "").all()}
+    given = {name: str(getattr(options, name) or "") for name in lacks}
+    # A lone year in a title may be the day on which the report was made.
+    titled = {year for year in years_in(re.sub(r"\d+[-/]\d+[-/]\d+", "", table.title)) if len(year) > 4}
+    if "year" in lacks and not given["year"] and len(titled) == 1 and find_crop_year(*titled):
+        given["year"] = titled.pop()
+        notes.append(f"The year, {given['year']}, is taken from the title.")
+    examples = {"year": "2024-25", "district": "NAME", "crop": "NAME"}
+    for name, example in examples.items():
+        if given.get(name) == "":
+            raise Question(f"It does not say which {name} its figures are for.", name, example=example)
+    checks = {"year": parse_crop_year, "crop": crop_index().resolve, "season": SEASONS.resolve}
+    checks |= {"state": state_index().resolve, "district": lambda text: resolve_district(options.state, text)}
+    for name, text in given.items():
+        if text:
+            checks[name](text)
+    unused = [name for name in NAMES if getattr(options, name) and name not in lacks]
+    if unused:
+        notes.append(f"The file gives its own {' and '.join(unused)}, so the option is not used.")
+    return cells.assign(**given), notes
+
+
+def _holds(rows: pd.DataFrame) -> str:
+    if rows.empty:
+        return "no usable record"
+    years = dict.fromkeys(crop_year_label(year) for year in (rows.year.min(), rows.year.max()))
+    states = rows.district_id.map(district_table().state).unique()
+    where = states[0] if len(states) == 1 else counted(len(states), "state")
+    return (
+        f"{counted(len(rows), 'record')} of {counted(rows.crop.nunique(), 'crop')} in "
+        f"{counted(rows.district_id.nunique(), 'district')} of {where}, {' to '.join(years)}"
+    )
+
+
+def _named(rows: pd.DataFrame, *more: str) -> pd.DataFrame:
+    rows = with_place_names(rows).assign(yield_t_ha=(rows.production_t / rows.area_ha).round(4))
+    return rows[[*EXPORT_COLUMNS[:-1], "yield_t_ha", *more]].sort_values(NAMES, ignore_index=True)
+
+
+def _beside_new(replaced: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+    new = added.set_index(KEY)[_FIGURES].add_prefix("new_")
+    return _named(replaced.join(new, on=KEY), *new)

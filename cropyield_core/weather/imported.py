@@ -1,0 +1,57 @@
+"""Imported weather: one publication a file, read as part of its districts' series and months."""
+
+from functools import lru_cache
+
+import pandas as pd
+
+from cropyield_core.gate import Permit
+from cropyield_core.publication import Publication, current_publication, publish
+from cropyield_core.records.weather_variables import FORECAST_VARIABLES
+from cropyield_core.weather.departures import MonthlyWeather, whole_months
+from cropyield_core.weather.series import GRID, by_day
+from cropyield_core.workspace import Workspace
+
+WEATHER_IMPORTS = "records/imported_weather"
+_MONTH = ["district_id", "year", "month"]
+_YEARS_FOR_USUAL = 10
+
+
+def add_weather_import(permit: Permit, facts: dict[str, object], days: pd.DataFrame, source: str) -> None:
+    """Files of one `source` are parts of one series."""
+    about = {"source": source, "districts": days.district_id.unique().tolist()}
+    about["variables"] = list(days.filter(FORECAST_VARIABLES))
+    publish(permit, f"{WEATHER_IMPORTS}/{facts['id']}", {"days": days, "months": whole_months(days)}, facts | about)
+
+
+def weather_imports(workspace: Workspace) -> tuple[Publication, ...]:
+    """The oldest first."""
+    names = [pointer.parent.name for pointer in (workspace.root / WEATHER_IMPORTS).glob("*/current.json")]
+    found = filter(None, (current_publication(workspace, f"{WEATHER_IMPORTS}/{name}") for name in names))
+    return tuple(sorted(found, key=lambda stored: stored.manifest["imported"]))
+
+
+def with_imported(series: dict[str, pd.DataFrame], workspace: Workspace, district_id: int) -> dict[str, pd.DataFrame]:
+    """A user's own source comes first. A year of IMD's grid extends the catalogue's, and keeps its place."""
+    for stored in weather_imports(workspace):
+        if district_id in stored.manifest["districts"]:
+            source = stored.manifest["source"]
+            days = by_day(stored.table("days", district_id=district_id).drop(columns="district_id"))
+            days = days.combine_first(series[source]).asfreq("D") if source in series else days
+            series = series | {source: days} if source == GRID else {source: days} | series | {source: days}
+    return series
+
+
+@lru_cache(maxsize=2)
+def imported_months(imports: tuple[Publication, ...], catalogue: Publication | None) -> MonthlyWeather | None:
+    """Each district's rain and heat from its longest imported source, if that has years enough to say what is usual."""
+    parts = [stored.table("months").assign(source=stored.manifest["source"]) for stored in imports]
+    if catalogue and any(stored.manifest["source"] == GRID for stored in imports):
+        parts.insert(0, catalogue.table("months", [*_MONTH, "tmax_c"]).assign(source=GRID))
+    rows = pd.concat(parts).melt([*_MONTH, "source"], ["rain_mm", "tmax_c"]).dropna()
+    rows = rows.drop_duplicates([*_MONTH, "source", "variable"], keep="last")
+    lengths = rows.value_counts(["district_id", "variable", "source"]).reset_index()
+    longest = lengths[lengths["count"] >= 12 * _YEARS_FOR_USUAL].drop_duplicates(["district_id", "variable"])
+    if longest.empty:
+        return None
+    months = rows.merge(longest).pivot(index=_MONTH, columns="variable", values="value")
+    return MonthlyWeather.from_months(months.reindex(columns=["rain_mm", "tmax_c"]).reset_index()).nearby()
