@@ -1,21 +1,65 @@
-"""A fresh workspace with the yield records of the usual one."""
+"""Workspaces of three sizes, made from the yield and weather records of the usual one."""
 
+import shutil
 import tempfile
 from contextlib import contextmanager
 
+import numpy as np
+import pandas as pd
+
+from cropyield_core.crops import crop_table
 from cropyield_core.gate import changing
 from cropyield_core.places.districts import district_table
 from cropyield_core.publication import publish
+from cropyield_core.records.checks import SERIES
 from cropyield_core.records.imported_yields import CATALOGUE
-from cropyield_core.records.store import required_yields
+from cropyield_core.records.store import catalogue_yields
 from cropyield_core.workspace import Workspace
+
+SIZES = ["state", "country", "tenfold"]
+STATE = "Odisha"
 
 
 @contextmanager
 def workspace_of(state=None):
-    records = required_yields(Workspace.open()).table("records")
     with tempfile.TemporaryDirectory() as home:
-        with changing(Workspace.open(home), "set up") as permit:
-            kept = records[records.district_id.map(district_table().state) == state] if state else records
-            publish(permit, CATALOGUE, {"records": kept}, {})
-        yield permit.workspace
+        yield _with_records(home, lambda records: _of_state(records, state) if state else records)
+
+
+def stock(home, size):
+    if not home.exists():
+        for name in ("records/weather", "results/climate", "results/months"):
+            shutil.copytree(Workspace.open().root / name, home / name)
+        changes = {"state": lambda records: _of_state(records, STATE), "country": pd.DataFrame, "tenfold": tenfold}
+        _with_records(home, changes[size])
+    return Workspace.open(home)
+
+
+def tenfold(records):
+    """Twice the years, and five times the series: each is copied to places, crops and seasons that had none."""
+    numbered = records.groupby(SERIES).ngroup().to_numpy()
+    every = pd.MultiIndex.from_product([records[column].unique() for column in SERIES], names=SERIES)
+    free = (
+        every.difference(pd.MultiIndex.from_frame(records[SERIES])).to_frame(index=False).sample(frac=1, random_state=0)
+    )
+    ceiling, copies = crop_table().max_yield_t_ha, [records]
+    for copy in range(4):
+        moved = records.assign(**free.iloc[numbered + copy * (numbered.max() + 1)].set_axis(records.index))
+        luck = np.random.default_rng(copy).uniform(0.9, 1, (2, len(records)))
+        production_t = moved.production_t * luck[0] * moved.crop.map(ceiling) / records.crop.map(ceiling)
+        copies.append(moved.assign(area_ha=moved.area_ha * luck[1], production_t=production_t).round(2))
+    rows = pd.concat(copies)
+    rows = pd.concat([rows.assign(year=rows.year - rows.year.nunique()), rows])
+    return rows.sort_values(["crop", "season", "district_id", "year"], ignore_index=True)
+
+
+def _of_state(records, state):
+    return records[records.district_id.map(district_table().state) == state]
+
+
+def _with_records(home, change):
+    usual = catalogue_yields(Workspace.open())
+    with changing(Workspace.open(home), "set up") as permit:
+        tables = {"records": change(usual.table("records")), "set_aside": usual.table("set_aside")}
+        publish(permit, CATALOGUE, tables, {"sources": usual.manifest["sources"]})
+    return permit.workspace

@@ -6,7 +6,7 @@ import streamlit as st
 
 
 def add_band(figure: go.Figure, x: pd.Series, low: pd.Series, high: pd.Series, name: str, colour: str) -> None:
-    outline = {"x": [*x, *x[::-1]], "y": [*high, *low[::-1]]}
+    outline = {"x": pd.concat([x, x[::-1]]), "y": pd.concat([high, low[::-1]])}
     figure.add_scatter(**outline, name=name, mode="none", fill="toself", fillcolor=colour, hoverinfo="skip")
 
 

@@ -47,7 +47,10 @@ def show_coverage(outlook: Outlook, workspace: Workspace) -> None:
     )
 
 
-def show_cleaning(records: Publication, workspace: Workspace) -> None:
+def show_cleaning(records: Publication | None, workspace: Workspace) -> None:
+    if records is None:
+        st.caption("Once the records are downloaded, this lists each row that was set aside, and why.")
+        return
     set_aside, kept = set_aside_rows(workspace), len(records.table("records", ["year"]))
     st.write(
         f"**{kept:,}** records passed every check, and **{len(set_aside):,}** rows were set aside. "

@@ -16,6 +16,7 @@ from cropyield_core.weather.sg import chances
 from cropyield_core.weather.skill import EXTREMES, error_ratios
 from dashboard.charts import show_chart
 from dashboard.language_picker import choose_one
+from dashboard.tabs import show_tabs_apart
 from dashboard.text import literal
 from dashboard.weather_figures import daily_figure, rain_chance_figure, skill_figure, weekly_rain_figure
 from dashboard.weather_words import chance, day_span, rain_headline, temperature_line
@@ -100,17 +101,18 @@ def show_risks(forecast: WeatherForecast) -> None:
 
 
 def show_charts(forecast: WeatherForecast, days: pd.DataFrame) -> None:
-    with_members = forecast.is_forecast and st.toggle(tr("Show the two models that are averaged (GRU and SVR)"))
-    figures = {
-        tr("Temperature"): daily_figure(days, EXTREMES, with_members),
-        tr("Humidity"): daily_figure(days, ["rh_pct"], with_members),
-        tr("Rain by week"): weekly_rain_figure(forecast.weeks, days),
-        tr("Chance of rain by day"): rain_chance_figure(days),
+    def show_daily(variables: list[str]) -> None:
+        label = tr("Show the two models that are averaged (GRU and SVR)")
+        with_members = forecast.is_forecast and st.toggle(label)
+        show_chart(daily_figure(days, variables, with_members))
+
+    charts = {
+        tr("Temperature"): lambda: show_daily(EXTREMES),
+        tr("Rain by week"): lambda: show_chart(weekly_rain_figure(forecast.weeks, days)),
+        tr("Chance of rain by day"): lambda: show_chart(rain_chance_figure(days)),
+        tr("Humidity"): lambda: show_daily(["rh_pct"]),
     }
-    for place, (title, figure) in zip([*st.columns(2), *st.columns(2)], figures.items(), strict=True):
-        with place:
-            st.subheader(title, anchor=False)
-            show_chart(figure)
+    show_tabs_apart(charts, "charts")
     about = days.drop_duplicates("variable")
     names = about.variable.map(lambda variable: tr(VARIABLES[variable].name).lower())
     origins = names.groupby([about.source.fillna(tr("none recent")), about.normals_from], sort=False).agg(", ".join)
@@ -128,9 +130,8 @@ def show_charts(forecast: WeatherForecast, days: pd.DataFrame) -> None:
 
 def show_skill(model: Publication) -> None:
     st.header(tr("How far to trust a forecast"), anchor=False)
-    errors = _place_errors(model)
-    first_days = error_ratios(errors, 1, 3)
-    first, later = first_days.loc[EXTREMES].mean(), error_ratios(errors, 15, 30).loc[EXTREMES].mean()
+    first_days = _ratios(model, 1, 3)
+    first, later = first_days.loc[EXTREMES].mean(), _ratios(model, 15, 30).loc[EXTREMES].mean()
     st.write(
         tr(
             "Tested from {year} on, at {places} places in states that the model had not seen. Against simply "
@@ -138,7 +139,7 @@ def show_skill(model: Publication) -> None:
             "**{later}** after two weeks. Its 80% ranges held **{held}** of those later days. It cut rain errors by "
             "**{rain}** in the first three days. Beyond a week, rain is just what is usual.",
             year=model.manifest["test_years"][0],
-            places=errors.place.nunique(),
+            places=_place_errors(model).place.nunique(),
             first=f"{1 - first.sg:.0%}",
             later=f"{1 - later.sg:.0%}",
             held=f"{later.coverage:.0%}",
@@ -146,8 +147,16 @@ def show_skill(model: Publication) -> None:
         )
     )
     names = {variable: tr(VARIABLES[variable].name) for variable in FORECAST_VARIABLES}
-    variable = choose_one(tr("Measured for"), names, "measured", "tmax_c", listed=True, width=260)
-    show_chart(_skill_figure(model, variable or "tmax_c", current_language()))
+    details = st.expander(tr("Error over the normals' error"), on_change="rerun")
+    if details.open:
+        with details:
+            variable = choose_one(tr("Measured for"), names, "measured", "tmax_c", listed=True, width=260)
+            show_chart(_skill_figure(model, variable or "tmax_c", current_language()))
+
+
+@lru_cache(maxsize=4)
+def _ratios(model: Publication, first_day: int, last_day: int) -> pd.DataFrame:
+    return error_ratios(_place_errors(model), first_day, last_day)
 
 
 @lru_cache(maxsize=2)

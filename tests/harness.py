@@ -15,6 +15,7 @@ from playwright.sync_api import sync_playwright
 MIRROR = Path(os.environ.get("CROPYIELD_MIRROR") or Path(__file__).parents[2] / "shared" / "data").resolve()
 CROPYIELD = shutil.which("cropyield", path=Path(sys.executable).parent)
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+CHROMIUM_OPTIONS = ["--disable-quic", "--disable-gpu"]
 
 
 def free_port():
@@ -57,7 +58,7 @@ def dashboard(home, command="serve", *options, **environment):
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic", "--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_OPTIONS)
         yield browser
         browser.close()
 

@@ -59,6 +59,28 @@ def test_a_narrow_filter_says_that_models_cannot_be_told_apart(view, choices):
     assert "too few to tell any two models apart" in app.warning[0].value
 
 
+@pytest.mark.parametrize(
+    ("page", "view", "key"),
+    [
+        ("models.py", "Yield", "yield-details"),
+        ("models.py", "Weather", "weather-details"),
+        ("models.py", "Crop advice", "advice-details"),
+        ("yield_map.py", None, "profile"),
+        ("weather.py", None, "charts"),
+        ("data.py", None, "about"),
+    ],
+)
+def test_every_tab_shows_something(page, view, key):
+    app = open_page(page, **{} if page in ("models.py", "data.py") else {"district": resolve_district(None, "Puri")})
+    if view:
+        app.segmented_control(key="models").set_value(view).run()
+    for label in [tab.label for tab in app.tabs[5 * (key == "profile") :]]:
+        app.session_state[f"{key}-en"] = label
+        [tab] = [tab for tab in app.run().tabs if tab.label == label]
+        assert tab.children
+        assert [*app.exception, *app.error] == []
+
+
 def test_every_paper_is_shown_with_its_budget():
     app = open_page("models.py").segmented_control(key="models").set_value("Papers").run()
     for paper in PAPERS:

@@ -30,7 +30,7 @@ def advise(
     output: FormatOption = Format.table,
 ) -> None:
     """Print what to sow in a district and month, the best first."""
-    from cropyield_core import api
+    from cropyield_core.advice import api
 
     advice = api.advise(
         district,

@@ -1,6 +1,6 @@
 """One crop, season and year across districts: what every map, list and file is made from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import pandas as pd
@@ -15,7 +15,7 @@ from cropyield_core.yields.observed import Observed
 from cropyield_core.yields.outlook import Outlook
 from cropyield_core.yields.what_if import WhatIf
 
-CACHED_CROPS = 24
+CACHED_CROPS, _CACHED_VIEWS = 24, 100
 
 
 @dataclass(frozen=True)
@@ -101,12 +101,8 @@ class MapView:
 
 
 def forecast_view(choice: Choice, workspace: Workspace, outlook: Outlook) -> MapView:
-    if choice.what_if:
-        rows = _supposed(outlook, choice.crop, choice.year, choice.what_if)
-    else:
-        rows = crop_forecasts(outlook, choice.crop)
-        rows = rows[rows.year == choice.year]
-    return view_of(choice, workspace, outlook, rows)
+    everywhere = Choice(choice.crop, choice.year, choice.season, what_if=choice.what_if)
+    return replace(_country_view(everywhere, workspace, outlook), choice=choice)
 
 
 def view_of(choice: Choice, workspace: Workspace, outlook: Outlook, rows: pd.DataFrame) -> MapView:
@@ -124,9 +120,9 @@ def observed_view(choice: Choice, workspace: Workspace, outlook: Outlook, observ
 
 
 # These tables are shared between visitors: never change one in place.
-@lru_cache(maxsize=CACHED_CROPS)
-def crop_forecasts(outlook: Outlook, crop: str) -> pd.DataFrame:
-    return outlook.forecasts(crop)
+@lru_cache(maxsize=_CACHED_VIEWS)
+def years_ahead(outlook: Outlook, crop: str, district_id: int) -> pd.DataFrame:
+    return outlook.years_ahead(crop, district_id)
 
 
 @lru_cache(maxsize=CACHED_CROPS)
@@ -134,6 +130,6 @@ def crop_history(observed: Observed, crop: str) -> pd.DataFrame:
     return observed.history(crop)
 
 
-@lru_cache(maxsize=CACHED_CROPS)
-def _supposed(outlook: Outlook, crop: str, year: int, what_if: WhatIf) -> pd.DataFrame:
-    return outlook.forecasts(crop, year, what_if)
+@lru_cache(maxsize=_CACHED_VIEWS)
+def _country_view(choice: Choice, workspace: Workspace, outlook: Outlook) -> MapView:
+    return view_of(choice, workspace, outlook, outlook.forecasts(choice.crop, choice.year, choice.what_if))

@@ -26,6 +26,11 @@ from cropyield_core.workspace import Workspace
 _catalogue_weather = lru_cache(maxsize=2)(CatalogueWeather)
 
 
+@lru_cache(maxsize=64)
+def _catalogue_series(records: Publication, district_id: int) -> dict[str, pd.DataFrame]:
+    return _catalogue_weather(records).series(district_id)
+
+
 @lru_cache(maxsize=2)
 def load_weights(model: Publication) -> Weights:
     return safetensors.numpy.load(model.file(WEIGHTS_FILE))
@@ -41,7 +46,7 @@ class DistrictWeather:
         """By source, the best first. Empty until something has been downloaded or imported."""
         fetched = live.stored_days(self.workspace, *live.cells_of([self.district_id]))
         records = stored_weather(self.workspace)
-        found = _catalogue_weather(records).series(self.district_id) if records else {}
+        found = _catalogue_series(records, self.district_id) if records else {}
         found = found if fetched is None else {live.SOURCE: fetched} | found
         return with_imported(found, self.workspace, self.district_id)
 

@@ -18,7 +18,9 @@ def with_new_districts(rows: pd.DataFrame, reporting: Collection[int]) -> pd.Dat
     """
     links = stand_ins(reporting)
     names = district_table().district
-    included = links.district_id.map(names).sort_values().groupby(links.parent_id).agg(", ".join)
+    included: dict[int, str] = {}
+    for name, parent_id in sorted(zip(links.district_id.map(names), links.parent_id, strict=True)):
+        included[parent_id] = f"{included[parent_id]}, {name}" if parent_id in included else name
     amounts = rows.filter(regex=r"(_t|(?<!_t)_ha)$").columns
     inherited = links.merge(rows.drop(columns=amounts).rename(columns={"district_id": "parent_id"}), on="parent_id")
     # Seasons and their annual total must all come from one parent: the first that grows the crop.
@@ -37,11 +39,10 @@ def with_new_districts(rows: pd.DataFrame, reporting: Collection[int]) -> pd.Dat
 def less_new_districts(seasons: pd.DataFrame, keepers: Collection[int], catalogue_ends: int) -> pd.DataFrame:
     """A new district's imported area comes out of its main parent's, for as long as the parent has no newer record."""
     is_newer = seasons.last_record_year > catalogue_ends
-    if not is_newer.any():
+    children = seasons[is_newer & ~seasons.district_id.isin(keepers)]
+    if children.empty:
         return seasons
-    children = seasons[is_newer & ~seasons.district_id.isin(keepers)].merge(
-        parent_links().drop_duplicates("district_id")
-    )
+    children = children.merge(parent_links().drop_duplicates("district_id"))
     left_ha = children.groupby(["parent_id", "season", "year"]).area_ha.sum()
     left_ha = seasons[["district_id", "season", "year"]].join(left_ha, on=["district_id", "season", "year"]).area_ha
     share = (1 - left_ha.mask(is_newer).fillna(0) / seasons.area_ha).clip(lower=_LEAST_SHARE_KEPT)

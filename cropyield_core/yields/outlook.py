@@ -104,6 +104,11 @@ class Outlook:
         rows = with_new_districts(rows, self.reporting(crop))
         return with_place_names(rows.assign(horizon=rows.year - rows.last_record_year))
 
+    def years_ahead(self, crop: str, district_id: int) -> pd.DataFrame:
+        """One reporting district's yields in every year, by season and in total."""
+        seasons = self.informer.moved(self.seasons(crop=crop, district_id=district_id), crop, None)
+        return pd.concat([seasons, annual_forecasts(seasons)], ignore_index=True)
+
     def past(self, crop: str) -> pd.DataFrame:
         """A column for each test year's forecast, made a year ahead, and `error_pct`."""
         tested = [

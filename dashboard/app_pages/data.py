@@ -10,6 +10,7 @@ from dashboard.data_sections import show_cleaning, show_coverage, show_sources
 from dashboard.import_section import offer_import, show_imports
 from dashboard.job_widgets import job_button, show_jobs
 from dashboard.loading import current_outlook
+from dashboard.tabs import show_tabs_apart
 
 workspace = Workspace.open()
 records, results, has_catalogue = stored_yields(workspace), own_results(workspace), catalogue_yields(workspace)
@@ -48,16 +49,9 @@ with st.container():
         job_button("Build the forecasts from them", "build", primary=True)
 
 st.header("About the records", anchor=False)
-sources, coverage, cleaning = st.tabs(["Sources and credits", "Coverage", "Cleaning report"], on_change="rerun")
-if sources.open:
-    with sources:
-        show_sources(workspace)
-if coverage.open:
-    with coverage:
-        show_coverage(current_outlook(), workspace)
-if cleaning.open:
-    with cleaning:
-        if records:
-            show_cleaning(records, workspace)
-        else:
-            st.caption("Once the records are downloaded, this lists each row that was set aside, and why.")
+parts = {
+    "Sources and credits": lambda: show_sources(workspace),
+    "Coverage": lambda: show_coverage(current_outlook(), workspace),
+    "Cleaning report": lambda: show_cleaning(records, workspace),
+}
+show_tabs_apart(parts, "about")

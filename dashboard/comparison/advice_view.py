@@ -14,6 +14,7 @@ from dashboard.charts import show_chart
 from dashboard.comparison import figures
 from dashboard.comparison.controls import offer_test, optional
 from dashboard.comparison.tables import pick_models, show_board, show_runs
+from dashboard.tabs import show_tabs_apart
 from dashboard.text import span_label
 
 
@@ -41,27 +42,31 @@ def show_advice() -> None:
         board = Board(board.scores.drop(columns=["precision", "f_measure"]), board.draws)
     show_board(board, "states", {"crop": crop, "state": state})
 
-    if models := pick_models(board, "advice-models", ["skrdx", "idcnn_lstm"]):
-        left, right = st.columns(2, gap="large")
-        with left:
-            st.subheader("In the top three, by leading crop", anchor=False)
-            by_crop = _top_three(outcomes, "crop")[models]
-            show_chart(figures.grid_figure(by_crop, by_crop.map("{:.0%}".format)))
-        with right:
-            figures.show_winners(_top_three(outcomes, "state")[models], lowest_wins=False)
-        st.subheader("Confusion matrices", anchor=False)
-        for model in figures.panels(models):
-            figures.show_confusion(
-                outcomes[outcomes.model == model].rename(columns={"crop": "observed", "months": "count"}), model
-            )
+    models = pick_models(board, "advice-models", ["skrdx", "idcnn_lstm"])
+    parts = {
+        "Which wins where": lambda: figures.show_winners(_top_three(outcomes, "state")[models], lowest_wins=False),
+        "In the top three, by leading crop": lambda: _show_by_crop(outcomes, models),
+        "Confusion matrices": lambda: _show_confusions(outcomes, models),
+    }
     runs = [
         {"model": name, "made": test["made"], "device": test["devices"][name], "seed": parameters["seed"]}
         | {"data": test["records"], "parameters": parameters}
         for test in manifests
         for name, parameters in test["parameters"].items()
     ]
-    show_runs(pd.DataFrame(runs))
+    show_tabs_apart({**(parts if models else {}), "Runs": lambda: show_runs(pd.DataFrame(runs))}, "advice-details")
     offer_test(["skrdx"], "about four minutes, tests every recommender")
+
+
+def _show_by_crop(outcomes: pd.DataFrame, models: list[str]) -> None:
+    by_crop = _top_three(outcomes, "crop")[models]
+    show_chart(figures.grid_figure(by_crop, by_crop.map("{:.0%}".format)))
+
+
+def _show_confusions(outcomes: pd.DataFrame, models: list[str]) -> None:
+    counts = outcomes.rename(columns={"crop": "observed", "months": "count"})
+    for model in figures.panels(models):
+        figures.show_confusion(counts[counts.model == model], model)
 
 
 def _top_three(outcomes: pd.DataFrame, by: str) -> pd.DataFrame:

@@ -74,7 +74,6 @@ def show_confusion(counts: pd.DataFrame, key: str) -> None:
 
 def show_winners(scores: pd.DataFrame, lowest_wins: bool = True) -> None:
     """`scores` is by state and model. A dead heat is left grey."""
-    st.subheader("Which wins where", anchor=False)
     st.caption("The best score in each state, however slight its lead. Grey has too few rows, or a tie.")
     ranks = scores.dropna().rank(axis="columns", ascending=lowest_wins)
     ranks = ranks[(ranks == 1).any(axis="columns")]

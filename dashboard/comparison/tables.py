@@ -92,7 +92,6 @@ def pick_models(board: Board, key: str, default: list[str]) -> list[str]:
 
 def show_runs(runs: pd.DataFrame) -> None:
     """`runs` has model, made, device, seed, data and parameters."""
-    st.header("Runs", anchor=False)
     rows = runs[["model", "made", "device", "seed", "data", "parameters"]]
     rows = rows.assign(parameters=rows.parameters.map(json.dumps))
     names = {"model": "Model", "made": "Date", "device": "Device", "seed": "Seed", "parameters": "Parameters"}

@@ -11,6 +11,7 @@ from dashboard.charts import show_chart
 from dashboard.comparison import figures
 from dashboard.comparison.controls import offer_test, optional
 from dashboard.comparison.tables import pick_models, show_board, show_runs
+from dashboard.tabs import show_tabs_apart
 
 
 def show_weather() -> None:
@@ -38,20 +39,25 @@ def show_weather() -> None:
     board = Board(board.scores.drop(columns=[] if variable == "rh_pct" else ["mape"]).join(seconds), board.draws)
     show_board(board, "state-years", {"variable": variable, "ahead": span, "state": state, "year": year}, unit)
 
-    if models := pick_models(board, "weather-models", [*tests, "ridge", "persistence"]):
-        left, right = st.columns(2, gap="large")
-        with left:
-            st.subheader("Error by days ahead", anchor=False)
-            by_span = relative_error(cells, "variable", REFERENCE, ("span",)).unstack().loc[list(SPANS), models]
-            show_chart(figures.lines_figure(by_span, "", "RMSE over the normals'"))
-            st.subheader("Error by year", anchor=False)
-            by_year = relative_error(within, "variable", REFERENCE, ("year",)).unstack()[models]
-            show_chart(figures.lines_figure(by_year, "Year of issue", "RMSE over the normals'"))
-        with right:
-            figures.show_winners(relative_error(within, "variable", REFERENCE, ("state",)).unstack()[models])
-            st.subheader("Predicted against observed", anchor=False)
-            st.caption("Each point is one place's mean over a year.")
-            show_chart(figures.means_figure(within, models, within.state + ", " + within.year.astype("str"), unit))
-    show_runs(runs.assign(data=[f"{hashes['places']}, {hashes['grid']}" for hashes in runs.records_sha256]))
+    models = pick_models(board, "weather-models", [*tests, "ridge", "persistence"])
+
+    def errors_by(column: str, rows: pd.DataFrame) -> pd.DataFrame:
+        return relative_error(rows, "variable", REFERENCE, (column,)).unstack()[models]
+
+    def show_lines(table: pd.DataFrame, x_title: str) -> None:
+        show_chart(figures.lines_figure(table, x_title, "RMSE over the normals'"))
+
+    def show_means() -> None:
+        st.caption("Each point is one place's mean over a year.")
+        show_chart(figures.means_figure(within, models, within.state + ", " + within.year.astype("str"), unit))
+
+    parts = {
+        "Which wins where": lambda: figures.show_winners(errors_by("state", within)),
+        "Error by days ahead": lambda: show_lines(errors_by("span", cells).loc[list(SPANS)], ""),
+        "Error by year": lambda: show_lines(errors_by("year", within), "Year of issue"),
+        "Predicted against observed": show_means,
+    }
+    runs = runs.assign(data=[f"{hashes['places']}, {hashes['grid']}" for hashes in runs.records_sha256])
+    show_tabs_apart({**(parts if models else {}), "Runs": lambda: show_runs(runs)}, "weather-details")
     if not Workspace.open().generated:
         offer_test(["sg"], "about seven minutes, replaces the weather model in use")

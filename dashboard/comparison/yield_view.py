@@ -1,6 +1,10 @@
 """Yield models on the yardstick."""
 
+from collections.abc import Callable
+from functools import partial
+
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from cropyield_core.crops import crop_name, crop_year_label
@@ -12,10 +16,17 @@ from dashboard.charts import show_chart
 from dashboard.comparison import figures
 from dashboard.comparison.controls import offer_test, optional
 from dashboard.comparison.tables import pick_models, show_board, show_runs, show_scores
+from dashboard.tabs import show_tabs_apart
 from dashboard.text import literal, span_label
 
 _SHOWN_INPUTS = 10
 _IMPORTANCE = "How far forecasts move when one input is shuffled. A ratio is a yield over the series' recent mean."
+_WORKINGS = {
+    "curves": ("Learning curves", "Each model has its own loss, so compare shapes and not heights."),
+    "importance": ("Feature importance", _IMPORTANCE),
+    "weights": ("Ensemble weights", "Learned on the last three years of the training records."),
+    "attention": ("Attention", "How far each gate is open, on average, for each place and year."),
+}
 
 
 def show_yield() -> None:
@@ -45,68 +56,61 @@ def show_yield() -> None:
     show_board(board, "state-years", {"lead": lead, **chosen}, "t/ha")
     if cells.crop.nunique() > 1:
         st.caption("Each crop is scored against its own trend, and then averaged. Pick one for errors in t/ha.")
+    parts: dict[str, Callable[[], object]] = {}
     if models := pick_models(board, "yield-models", ["recent_mean", "xgboost", "stacnn_bilstm", "ensemble_full"]):
-        _show_errors(cells, models)
-        _show_workings(comparison, models)
-    _show_poor_seasons(cells)
-
+        parts = {
+            "Which wins where": lambda: figures.show_winners(_errors_by("state", cells)[models]),
+            "Error by year": lambda: _show_by_year(cells, models),
+            "Predicted against observed": lambda: _show_means(cells, models),
+        }
+        for name, (title, _) in _WORKINGS.items():
+            if any(name in comparison.facts.sha256[model] for model in models):
+                parts[title] = partial(_show_workings, comparison, models, name)
+    if "brier" in cells and cells.brier.notna().any():
+        parts["Chance of a poor season"] = lambda: _show_poor_seasons(cells)
     facts = comparison.facts.reset_index()
-    show_runs(facts.assign(data=facts.records + (", weather " + facts.weather_sha256.astype("str")).fillna("")))
+    data = facts.records + (", weather " + facts.weather_sha256.astype("str")).fillna("")
+    show_tabs_apart(parts | {"Runs": lambda: show_runs(facts.assign(data=data))}, "yield-details")
     offer_test(known_models(), "up to about a quarter of an hour")
 
 
-def _show_errors(cells: pd.DataFrame, models: list[str]) -> None:
-    left, right = st.columns(2, gap="large")
-    with left:
-        st.subheader("Predicted against observed", anchor=False)
-        st.caption("Each point is a crop's mean in one state and year. `cropyield backtest` gives single districts.")
-        labels = cells.crop + ", " + cells.state + ", " + cells.year.astype("str")
-        show_chart(figures.means_figure(cells, models, labels, "t/ha", log=cells.crop.nunique() > 1))
-        st.subheader("Error by year", anchor=False)
-        by_year = relative_error(cells, "crop", REFERENCE, ("year",)).unstack()[models].rename(crop_year_label)
-        show_chart(figures.lines_figure(by_year, "Crop year", "RMSE over the trend's"))
-    with right:
-        figures.show_winners(relative_error(cells, "crop", REFERENCE, ("state",)).unstack()[models])
+def _errors_by(column: str, cells: pd.DataFrame) -> pd.DataFrame:
+    return relative_error(cells, "crop", REFERENCE, (column,)).unstack()
 
 
-def _show_workings(comparison: Comparison, models: list[str]) -> None:
-    def having(name: str, title: str, caption: str) -> dict[str, pd.DataFrame]:
-        found = {model: table for model in models if (table := comparison.table(model, name)) is not None}
-        if found:
-            st.subheader(title, anchor=False)
-            st.caption(f"{caption} From the fit that forecast the last test year; the filters do not apply.")
-        return found
+def _show_by_year(cells: pd.DataFrame, models: list[str]) -> None:
+    by_year = _errors_by("year", cells)[models].rename(crop_year_label)
+    show_chart(figures.lines_figure(by_year, "Crop year", "RMSE over the trend's"))
 
-    curves = having("curves", "Learning curves", "Each model has its own loss, so compare shapes and not heights.")
-    for model in figures.panels(list(curves), 3):
-        losses = curves[model].pivot(index="step", columns="part", values="loss")
-        colours = [figures.COLOURS[models.index(model)], "#8a8f89"]
-        show_chart(
-            figures.lines_figure(losses, "Epoch" if "validation" in losses else "Round", "Loss", colours),
-            f"curves-{model}",
-        )
-    moves = having("importance", "Feature importance", _IMPORTANCE)
-    for model in figures.panels(list(moves), 3):
-        largest = 100 * moves[model].set_index("input").move.head(_SHOWN_INPUTS)
-        show_chart(
-            figures.bars_figure(largest, "% of the recent mean", figures.COLOURS[models.index(model)]),
-            f"importance-{model}",
-        )
-    mixes = having("weights", "Ensemble weights", "Learned on the last three years of the training records.")
-    for model in figures.panels(list(mixes), 3):
-        weights = 100 * mixes[model].set_index("member").weight
-        show_chart(figures.bars_figure(weights, "%", figures.COLOURS[models.index(model)]), f"weights-{model}")
-    gates = having("attention", "Attention", "How far each gate is open, on average, for each place and year.")
-    for model in figures.panels(list(gates), 1):
-        opened = gates[model].set_index("gate")
-        show_chart(figures.grid_figure(opened, opened.map("{:.2f}".format)), f"gates-{model}")
+
+def _show_means(cells: pd.DataFrame, models: list[str]) -> None:
+    st.caption("Each point is a crop's mean in one state and year. `cropyield backtest` gives single districts.")
+    labels = cells.crop + ", " + cells.state + ", " + cells.year.astype("str")
+    show_chart(figures.means_figure(cells, models, labels, "t/ha", log=cells.crop.nunique() > 1))
+
+
+def _show_workings(comparison: Comparison, models: list[str], name: str) -> None:
+    st.caption(f"{_WORKINGS[name][1]} From the fit that forecast the last test year; the filters do not apply.")
+    tables = {model: table for model in models if (table := comparison.table(model, name)) is not None}
+    for model in figures.panels(list(tables), 1 if name == "attention" else 3):
+        show_chart(_workings_figure(name, tables[model], figures.COLOURS[models.index(model)]), f"{name}-{model}")
+
+
+def _workings_figure(name: str, table: pd.DataFrame, colour: str) -> go.Figure:
+    if name == "curves":
+        losses = table.pivot(index="step", columns="part", values="loss")
+        return figures.lines_figure(losses, "Epoch" if "validation" in losses else "Round", "Loss", [colour, "#8a8f89"])
+    if name == "importance":
+        largest = 100 * table.set_index("input").move.head(_SHOWN_INPUTS)
+        return figures.bars_figure(largest, "% of the recent mean", colour)
+    if name == "weights":
+        return figures.bars_figure(100 * table.set_index("member").weight, "%", colour)
+    opened = table.set_index("gate")
+    return figures.grid_figure(opened, opened.map("{:.2f}".format))
 
 
 def _show_poor_seasons(cells: pd.DataFrame) -> None:
     scores = poor_season_scores(cells)
-    if scores.empty:
-        return
-    st.header("Chance of a poor season", anchor=False)
     st.caption(
         f"A poor season is {POOR_SHORTFALL:.0%} or more below the recent mean. The base rate is each crop's own on "
         "these rows, which no forecaster knows in advance. A chance of a half or more counts as a warning."

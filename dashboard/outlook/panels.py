@@ -5,7 +5,7 @@ import streamlit as st
 
 from cropyield_core.crops import ANNUAL, crop_name, crop_year_label
 from cropyield_core.places.districts import district_table
-from cropyield_core.planning.view import MapView, crop_forecasts, crop_history
+from cropyield_core.planning.view import MapView, crop_history, years_ahead
 from cropyield_core.planning.watch import Totals
 from cropyield_core.wording import amount, counted
 from cropyield_core.yields.cases import POOR_SHORTFALL
@@ -71,8 +71,8 @@ def district_panel(view: MapView, district_id: int, observed: Observed | None) -
         return rows[(rows.district_id == keeper) & (rows.season == choice.season)]
 
     recorded = of(crop_history(observed, choice.crop)) if observed else None
-    forecasts = of(crop_forecasts(view.outlook, choice.crop))
-    if choice.what_if:
+    forecasts = of(years_ahead(view.outlook, choice.crop, int(keeper)))
+    if view.is_forecast:
         forecasts = pd.concat([forecasts[forecasts.year != choice.year], of(view.seasons)])
     past = past_forecasts(of(view.outlook.past(choice.crop))).reset_index(name="yield_t_ha")
     if not forecasts.empty or (recorded is not None and not recorded.empty):

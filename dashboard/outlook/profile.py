@@ -1,5 +1,6 @@
 """The sections under the map, for the district that is open."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -11,6 +12,7 @@ from cropyield_core.planning.view import MapView
 from dashboard.charts import show_chart
 from dashboard.job_widgets import offer_download
 from dashboard.outlook.figures import causes_figure
+from dashboard.tabs import show_tabs_apart
 
 _NUMBER = st.column_config.NumberColumn
 _COLUMNS: dict[str, Any] = {
@@ -29,46 +31,48 @@ _YIELDS = {"yield_t_ha": "Yield", "observed_t_ha": "Yield", "low_t_ha": "Low", "
 
 
 def show_profile(view: MapView, district_id: int) -> None:
-    profile, unit = DistrictProfile(view, district_id), view.choice.unit
-
-    def table(rows: pd.DataFrame, height: Any = "content") -> None:
-        rows = rows.assign(**{name: rows[name] * unit.per_t_ha for name in _YIELDS if name in rows})
-        for name in rows.filter(["year", "last_record_year"]):
-            rows[name] = rows[name].astype(object).map(crop_year_label, na_action="ignore")
-        yields = {
-            name: _NUMBER(f"{label}, {unit.label}", format=f"%,.{unit.decimals}f") for name, label in _YIELDS.items()
-        }
-        st.dataframe(
-            rows.round({"poor_chance": 2}),
-            column_config=_COLUMNS | yields,
-            hide_index=True,
-            height=height,
-            placeholder="",
-        )
-
+    profile = DistrictProfile(view, district_id)
     st.header(f"Profile of {profile.row.district}", anchor=False)
-    left, right = st.columns(2, gap="large")
-    with left:
-        st.subheader("What drives this figure", anchor=False)
-        if profile.causes.empty:
-            st.caption("This needs forecasts that this release trained on several years of records.")
-        else:
-            st.caption("What the model makes of each kind of evidence (SHAP values). They add up to the figure.")
-            show_chart(causes_figure(profile.causes, unit))
-        st.subheader("Similar past seasons", anchor=False)
-        similar = profile.similar_seasons
-        if similar.empty:
-            offer_download("These appear once the yield and weather records are downloaded.")
-        else:
-            monsoon_pct, heat_c = profile.weather_sought
-            st.caption(
-                f"Those nearest to a monsoon {monsoon_pct:+z.0f}% and days {heat_c:+z.1f} °C off the usual. "
-                "Weather that is not known counts as usual. Each year is set against the normal of its own time."
-            )
-            table(similar)
-    with right:
-        st.subheader("Neighbours and state", anchor=False)
-        table(profile.neighbours)
-        st.subheader("Its crops by area", anchor=False)
-        st.caption(f"Forecasts for {crop_year_label(view.choice.year)}, before the season's weather.")
-        table(profile.crops.assign(crop=profile.crops.crop.map(crop_name)), 285)
+    parts = {
+        "What drives this figure": partial(_causes, profile),
+        "Neighbours and state": lambda: _table(profile.neighbours, view),
+        "Its crops by area": partial(_crops, profile),
+        "Similar past seasons": partial(_similar_seasons, profile),
+    }
+    with st.container(width=860):
+        show_tabs_apart(parts, "profile")
+
+
+def _causes(profile: DistrictProfile) -> None:
+    if profile.causes.empty:
+        st.caption("This needs forecasts that this release trained on several years of records.")
+        return
+    st.caption("What the model makes of each kind of evidence (SHAP values). They add up to the figure.")
+    show_chart(causes_figure(profile.causes, profile.view.choice.unit))
+
+
+def _crops(profile: DistrictProfile) -> None:
+    st.caption(f"Forecasts for {crop_year_label(profile.view.choice.year)}, before the season's weather.")
+    _table(profile.crops.assign(crop=profile.crops.crop.map(crop_name)), profile.view, 320)
+
+
+def _similar_seasons(profile: DistrictProfile) -> None:
+    if profile.similar_seasons.empty:
+        offer_download("These appear once the yield and weather records are downloaded.")
+        return
+    monsoon_pct, heat_c = profile.weather_sought
+    st.caption(
+        f"Those nearest to a monsoon {monsoon_pct:+z.0f}% and days {heat_c:+z.1f} °C off the usual. "
+        "Weather that is not known counts as usual. Each year is set against the normal of its own time."
+    )
+    _table(profile.similar_seasons, profile.view)
+
+
+def _table(rows: pd.DataFrame, view: MapView, height: Any = "content") -> None:
+    unit = view.choice.unit
+    rows = rows.assign(**{name: rows[name] * unit.per_t_ha for name in _YIELDS if name in rows})
+    for name in rows.filter(["year", "last_record_year"]):
+        rows[name] = rows[name].astype(object).map(crop_year_label, na_action="ignore")
+    yields = {name: _NUMBER(f"{label}, {unit.label}", format=f"%,.{unit.decimals}f") for name, label in _YIELDS.items()}
+    shown = rows.round({"poor_chance": 2})
+    st.dataframe(shown, column_config=_COLUMNS | yields, hide_index=True, height=height, placeholder="")

@@ -22,6 +22,7 @@ from dashboard.district_map import district_map
 from dashboard.district_picker import open_district
 from dashboard.downloads import csv_button, file_button
 from dashboard.job_widgets import job_button, show_jobs
+from dashboard.tabs import show_open_tab
 
 _YIELDS = {"yield_t_ha": "Yield", "low_t_ha": "Low", "high_t_ha": "High"}
 _NUMBER = st.column_config.NumberColumn
@@ -49,10 +50,7 @@ def show_tabs(view: MapView, shown: str, layer: Layer, district_id: int | None) 
         "Pan and zoom": partial(_pan_and_zoom, view, shown),
         "Export": partial(_files, view, shown, district_id),
     }
-    for tab, show in zip(st.tabs(list(parts), key="view", on_change="rerun"), parts.values(), strict=True):
-        if tab.open:
-            with tab:
-                show()
+    show_open_tab(parts, "view")
 
 
 def _map(view: MapView, shown: str, layer: Layer, district_id: int | None) -> None:
