@@ -7,7 +7,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import calls, pages
+from benchmarks import calls, crowd, pages
 from benchmarks.records import SIZES, stock
 
 PARTS = {
@@ -17,7 +17,7 @@ PARTS = {
     "commands": calls.commands,
     "library": calls.library,
     "pages": pages.alone,
-    "crowd": pages.crowd,
+    "crowd": crowd.crowd,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

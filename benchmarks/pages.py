@@ -1,17 +1,11 @@
-"""Time in Chromium from a click to the frame after the last message: for one visitor, and for twenty at once."""
+"""Time in Chromium from a click to the frame after the server's last message."""
 
 import asyncio
-import random
-import time
-from urllib.parse import urlsplit
 
-import numpy as np
-import psutil
 from playwright.async_api import async_playwright
 
 from tests.harness import CHROMIUM, CHROMIUM_OPTIONS, dashboard
 
-VISITORS, THINKING_S, ARRIVE_EVERY_S, CROWD_S = 20, (3, 9), 3, 150
 # A pair picks from a list. Anything else is clicked.
 PLANNER = [
     "Yield map",
@@ -66,9 +60,11 @@ window.took = () => heard && drawn > heard && performance.now() > drawn + 200
 FAULTS = "[data-testid=stException], [data-testid=stAlertContentError]"
 
 
-async def arrive(browser, url):
+async def arrive(browser, url, on_sent=None):
     page = await browser.new_page(viewport={"width": 1280, "height": 800}, reduced_motion="reduce")
     page.set_default_timeout(60_000)
+    if on_sent:
+        page.on("websocket", lambda socket: socket.on("framesent", on_sent))
     await page.add_init_script(STOPWATCH)
     await page.goto(url)
     await page.get_by_text("Sources, credits and checks").wait_for()
@@ -114,36 +110,5 @@ def alone(workspace):
                 await page.close()
             for action, first, second in zip(tour, *times, strict=True):
                 print(f"{action!s:44} first visitor {first:6.2f} s, second {second:6.2f} s", flush=True)
-
-    in_browser(workspace, visit)
-
-
-def crowd(workspace):
-    """The browsers share the cores with the server, which real visitors' would not."""
-
-    async def visitor(browser, url, number, times, ends):
-        chance, tour = random.Random(number), [PLANNER, FARMER, FARMER, PLANNER, ANALYST][number % 5]
-        await asyncio.sleep(number * ARRIVE_EVERY_S)
-        page = await arrive(browser, url)
-        while True:
-            for action in tour:
-                if time.monotonic() > ends:
-                    return
-                times.append(await step(page, action, DISTRICTS[number % len(DISTRICTS)], chance.uniform(*THINKING_S)))
-            await page.close()
-            page = await arrive(browser, url)
-
-    async def visit(browser, url):
-        port = f"{urlsplit(url).port}"
-        [server] = [child for child in psutil.Process().children() if port in child.cmdline()]
-        times, peak, ends = [], 0, time.monotonic() + VISITORS * ARRIVE_EVERY_S + CROWD_S
-        everyone = asyncio.gather(*(visitor(browser, url, number, times, ends) for number in range(VISITORS)))
-        while not everyone.done():
-            peak = max(peak, server.memory_info().rss)
-            await asyncio.sleep(0.5)
-        await everyone
-        median, most = np.percentile(times, [50, 95])
-        print(f"{len(times)} interactions, no error: median {median:.2f} s, 95% within {most:.2f} s")
-        print(f"The server used {peak / 1e9:.2f} GB and {sum(server.cpu_times()[:2]):.0f} s of a core")
 
     in_browser(workspace, visit)
