@@ -36,11 +36,10 @@ _HEADINGS = {
 
 
 def offer_import() -> None:
-    max_bytes = VISITOR_MAX_BYTES if session_workspace().read_only else MAX_FILE_BYTES
     upload = st.file_uploader(
         "Yields from the DES portal, UPAg, ICRISAT or data.gov.in; weather from NASA POWER, Open-Meteo, Visual "
         "Crossing, IMD or a station; or farmers' soil tests, to get a sheet of advice",
-        max_upload_size=max_bytes // 10**6,
+        max_upload_size=_max_bytes() // 10**6,
         width=760,
     )
     if upload is None:
@@ -53,8 +52,6 @@ def offer_import() -> None:
         return
     with st.container(border=True, key="import"):
         try:
-            if upload.size > max_bytes:
-                raise CropyieldError(f"The file is over the limit of {max_bytes // 10**6} MB.")
             if preview := _answered(upload):
                 (_show_advice if preview.kind == "soil" else _show_records)(preview)
         except CropyieldError as error:
@@ -67,6 +64,10 @@ def show_imports(workspace: Workspace) -> None:
             st.markdown(f"**{literal(each.file)}** ({each.imported[:10]}): {literal(each.holds)}", width="content")
             if action_button("Remove", key=f"remove-{each.id}"):
                 act(partial(_remove, each.id))
+
+
+def _max_bytes() -> int:
+    return VISITOR_MAX_BYTES if session_workspace().read_only else MAX_FILE_BYTES
 
 
 def _remove(import_id: str, workspace: Workspace) -> None:
@@ -104,7 +105,7 @@ def _read(upload: UploadedFile, options: dict[str, Any]) -> ImportPreview | Ques
         file.name = upload.name
         try:
             with st.spinner("Reading the file"):
-                readings[key] = preview_import(file, **options)
+                readings[key] = preview_import(file, max_bytes=_max_bytes(), **options)
         except Question as question:
             readings[key] = question
     return readings[key]

@@ -18,7 +18,7 @@ from cropyield_core.publication import withdraw
 from cropyield_core.records.grid_reader import RAIN_GRID, TEMPERATURE_GRID
 from cropyield_core.records.imported_yields import LOCK, republish, yield_imports
 from cropyield_core.records.store import stored_yields
-from cropyield_core.records.table_files import File, read_content, tables_in
+from cropyield_core.records.table_files import MAX_FILE_BYTES, File, read_content, tables_in
 from cropyield_core.records.text_tables import Header, choose_table, find_header, reading
 from cropyield_core.records.weather_reader import is_weather_header
 from cropyield_core.weather.imported import WEATHER_IMPORTS, weather_imports
@@ -31,16 +31,18 @@ ALL = "all"
 _LISTED = ["id", "kind", "layout", "file", "rows", "holds", "imported"]
 
 
-def preview_import(file: str | File, *, workspace: Workspace | None = None, **options: Any) -> ImportPreview:
+def preview_import(
+    file: str | File, *, workspace: Workspace | None = None, max_bytes: int = MAX_FILE_BYTES, **options: Any
+) -> ImportPreview:
     """What the file holds and what it would change. It writes nothing. `options` are those of `ImportOptions`."""
     file = Path(file).expanduser() if isinstance(file, str) else file
     name, chosen, workspace = Path(file.name).name, ImportOptions(**options), workspace or Workspace.open()
     with reading(name):
-        content = read_content(file)
+        content = read_content(file, max_bytes)
         for grid in (TEMPERATURE_GRID, RAIN_GRID):
             if grid.holds(content):
                 return preview_grid(name, content, grid, chosen, workspace)
-        text = choose_table(tables_in(content), _is_known, chosen.sheet)
+        text = choose_table(tables_in(content, max_bytes), _is_known, chosen.sheet)
         header = find_header(text, _is_known)
         if header is None:
             raise CropyieldError(

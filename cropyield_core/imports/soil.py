@@ -94,6 +94,8 @@ def preview_soil(name: str, header: Header, options: ImportOptions, workspace: W
     sheet = facts_table.drop(columns="notes").join(advice_frame(advice, workspace.generated))
     failed = facts_table.dropna(subset="problem")[["line", "problem"]].rename(columns={"problem": "reason"})
     notes = [f"It reads {', '.join(repr(header.cells[at].strip()) for at in columns.values())}.", notice]
+    if carried:
+        notes.append(f"Passed through and not used: {', '.join(map(repr, carried))}.")
     if "month" not in columns and not options.month:
         notes.append(f"It names no month, so the advice is for {today():%B}.")
     holds = f"advice for {counted(len(farmers) - len(failed), 'field')}"

@@ -10,6 +10,7 @@ from cropyield_core.places.districts import district_table, find_district, state
 from cropyield_core.records.checks import CHECKS, KEY
 
 RECORD_COLUMNS = [*KEY, "area_ha", "production_t", "source"]
+STORED_ORDER = ["crop", "season", "district_id", "year"]
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ def clean_yields(cells: pd.DataFrame) -> Cleaned:
     cells = cells.reset_index(drop=True)
     records, failed_check = apply_checks(identify(cells))
     return Cleaned(
-        records[RECORD_COLUMNS].sort_values(["crop", "season", "district_id", "year"], ignore_index=True),
+        records[RECORD_COLUMNS].sort_values(STORED_ORDER, ignore_index=True),
         cells.assign(check=failed_check).dropna(subset="check").reset_index(drop=True),
     )
 

@@ -8,7 +8,7 @@ import pandas as pd
 from cropyield_core.gate import Permit
 from cropyield_core.publication import current_publication, publish, withdraw
 from cropyield_core.records.cleaning import RECORD_COLUMNS
-from cropyield_core.records.overlay import IMPORTED, lay_over
+from cropyield_core.records.overlay import IMPORTED, laid_over_in_turn
 from cropyield_core.workspace import Workspace
 
 CATALOGUE, WITH_IMPORTS = "records/yields", "records/imported_yields"
@@ -42,9 +42,8 @@ def republish(permit: Permit, imports: list[dict[str, Any]], new: Mapping[str, p
     for name in ("imported", "import_set_aside"):
         rows = pd.concat([*([before.table(name)] if before else []), *([new[name]] if new else [])], ignore_index=True)
         tables[name] = rows[rows.source.isin(sources)]
-    records = catalogue.table("records") if catalogue else NO_RECORDS
-    for _, rows in tables["imported"].groupby("source", sort=False):
-        records = lay_over(records, rows).records
+    base = (new and before) or catalogue
+    records = laid_over_in_turn(base.table("records") if base else NO_RECORDS, (new or tables)["imported"])
     credits = [{"path": source, "publisher": facts["publisher"]} for source, facts in sources.items()]
     facts = {"imports": imports, "sources": [*(catalogue.manifest["sources"] if catalogue else []), *credits]}
     publish(permit, WITH_IMPORTS, {"records": records, **tables}, facts)

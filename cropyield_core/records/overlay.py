@@ -6,7 +6,7 @@ import pandas as pd
 
 from cropyield_core.crops import season_overlaps
 from cropyield_core.records.checks import KEY
-from cropyield_core.records.cleaning import RECORD_COLUMNS
+from cropyield_core.records.cleaning import RECORD_COLUMNS, STORED_ORDER
 
 IMPORTED = "import "
 """How the `source` of an imported record begins. Its import's id follows."""
@@ -17,7 +17,6 @@ _UPAG_ROUNDING_HA = 1000
 
 @dataclass(frozen=True)
 class Overlay:
-    records: pd.DataFrame
     added: pd.DataFrame
     replaced: pd.DataFrame
     passed_over: pd.DataFrame
@@ -42,13 +41,16 @@ def lay_over(earlier: pd.DataFrame, new: pd.DataFrame) -> Overlay:
     added = new[reason.isna()]
 
     gone = pd.concat([met.merge(added[KEY]).row, _relabelled(met, added)])
-    records = pd.concat([earlier.drop(gone), added[RECORD_COLUMNS]])
-    return Overlay(
-        records.sort_values(["crop", "season", "district_id", "year"], ignore_index=True),
-        added,
-        earlier.loc[gone],
-        new.assign(reason=reason)[reason.notna()],
-    )
+    return Overlay(added, earlier.loc[gone], new.assign(reason=reason)[reason.notna()])
+
+
+def laid_over_in_turn(records: pd.DataFrame, imported: pd.DataFrame) -> pd.DataFrame:
+    touched = records.reset_index(names="row").merge(imported[CROP_YEAR].drop_duplicates()).row
+    rows = records.loc[touched]
+    for _, new in imported.groupby("source", sort=False):
+        overlay = lay_over(rows, new)
+        rows = pd.concat([rows.drop(overlay.replaced.index), overlay.added[RECORD_COLUMNS]], ignore_index=True)
+    return pd.concat([records.drop(touched), rows]).sort_values(STORED_ORDER, ignore_index=True)
 
 
 def _relabelled(met: pd.DataFrame, added: pd.DataFrame) -> pd.Series:

@@ -40,7 +40,7 @@ _LEAST_RECORDS = 30
 
 def build(workspace: Workspace, progress: Progress = silent, full: bool = False, weather: bool = False) -> Publication:
     with changing(workspace, "build the forecasts", progress) as permit:
-        if stored_yields(workspace) is None:
+        if (catalogue_yields if full else stored_yields)(workspace) is None:
             fetch_records(permit, stage(progress, 0, 0.03))
         if full or weather:
             required_months(permit, stage(progress, 0.03, 0.05))
