@@ -179,6 +179,7 @@ def _show_rows(rows: pd.DataFrame) -> None:
         return
     headings: dict[str, Any] = {name: _HEADINGS.get(name, name if "_" in name else name.capitalize()) for name in rows}
     headings["date"] = st.column_config.DateColumn("Date", format="DD/MM/YYYY")
-    st.dataframe(rows.head(_SHOWN_ROWS), column_config=headings, hide_index=True, height=min(250, 38 + 35 * len(rows)))
+    height = min(250, 38 + 35 * len(rows))
+    st.dataframe(rows.head(_SHOWN_ROWS), column_config=headings, hide_index=True, height=height, placeholder="")
     if len(rows) > _SHOWN_ROWS:
         st.caption(f"The first {_SHOWN_ROWS:,} of {len(rows):,}.")

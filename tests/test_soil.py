@@ -25,7 +25,7 @@ def test_an_oxide_reads_as_its_element(key, kg_ha):
 
 
 def test_entries_as_people_type_them():
-    assert [read_number(text) for text in (" 6,5", "1,200", "२५०", ".5", "1e3", "nan")] == [
+    assert [read_number(text) for text in (" 6,5", "1,200", "२५०", ".5", "1e", "nan")] == [
         6.5,
         1200,
         250,

@@ -35,6 +35,14 @@ def test_a_bare_sheet_is_asked_for_its_district_and_water():
     )
 
 
+def test_a_row_of_units_counts_and_an_unknown_unit_is_refused():
+    field = {"district": "Latur", "water": "rainfed", "month": 6}
+    rows = preview("Name,Nitrogen (N),K\n,ppm,kg/ha\nAsha,100,50\nAverage,100,50", **field).rows
+    assert rows.score.tolist() == api.advise("Latur", 6, irrigated=False, n=224, k=50).crops.score.tolist()
+    with pytest.raises(CropyieldError, match=r"'N \(%\)' is not kg/ha"):
+        preview("N (%),K\n0.5,50", **field)
+
+
 def test_too_many_farmers_are_refused():
     with pytest.raises(CropyieldError, match="over the limit"):
         preview("n,p\n" + "200,12\n" * (soil.MAX_FARMERS + 1), district="Latur", water="rainfed")

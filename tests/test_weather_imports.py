@@ -26,6 +26,7 @@ CROSSING = 'name,datetime,tempmax,temp,dew,humidity,precip\n"Shimla, India",2024
         (CROSSING.format(14, 10, 2.6), "Visual Crossing", "Shimla", [10, 14, 60, 1]),
         (CROSSING.format(41, 32, 19.8), "Visual Crossing", "Shimla", [0, 5, 60, 25.4]),
         ("District;Date;Rain (inch)\nMoga;31/01/2024;0,5", "station table", "Moga", [12.7]),
+        ("District,Date,Rain\n,,inch\nMoga,2024-01-31,0.5\nTotal,,0.5", "station table", "Moga", [12.7]),
     ],
 )
 def test_a_weather_file_gives_its_place_and_units(text, layout, district, values):

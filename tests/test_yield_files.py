@@ -111,6 +111,35 @@ def test_what_is_open_is_asked_and_its_option_settles_it(text, options, area_and
     assert figures(preview(text, **options).rows)[0][-2:] == area_and_tonnes
 
 
+@pytest.mark.parametrize(
+    ("text", "records"),
+    [
+        (
+            "Maize, Punjab\nDistrict,Area (ha),,,Production (t),,\n,2021-22,2022-23 (P),% change,2021-22,2022-23 (P),"
+            "% change\nMoga,1,2,100,3,4,33",
+            [["Moga", "maize", "kharif", 2021, 1, 3], ["Moga", "maize", "kharif", 2022, 2, 4]],
+        ),
+        (
+            "Rabi Maize 2021-22\nDistrict,Area (ha),Production (t)\nGaya,1,3\nRice 2022-23\nDistrict,Area (ha),"
+            "Production (t)\nGaya,2,4\nRubber\nGaya,5,5",
+            [["Gaya", "maize", "rabi", 2021, 1, 3], ["Gaya", "rice", "rabi", 2022, 2, 4]],
+        ),
+        (
+            "No,District,Crop,Season,Year,Area (ha),Production (t)\n1,2,3,4,5,6,7\n1,Gaya,Gram (Chana),Rabi,21-22,1,2"
+            "\n2,Patna,,,-do-,2*,4\nTotal,,gram,Rabi,21-22,3,6",
+            [["Gaya", "gram", "rabi", 2021, 1, 2], ["Patna", "gram", "rabi", 2021, 2, 4]],
+        ),
+        (
+            "District,Crop,Year,Area,Production (t)\nMoga,wheat,2022,500000,900000\nNote: area in acres",
+            [["Moga", "wheat", "rabi", 2022, 202_342.8211, 900_000]],
+        ),
+    ],
+    ids=["sub-headings", "sections", "typed by hand", "footnote"],
+)
+def test_a_sheet_as_an_office_lays_it_out(text, records):
+    assert figures(preview(text).rows) == records
+
+
 def test_rounded_lakhs_keep_the_files_yield():
     rows = "Odisha,Puri,Moong,Summer,0.01,0.01,401\nOdisha,Puri,Rice,Kharif,1,2,2000\nOdisha,Puri,Ragi,Kharif,0,0,900"
     read = preview(f"State,District,Crop,Season,Area,Production,Yield\n{rows}", year=2024)
@@ -140,6 +169,11 @@ def test_unknown_names_are_set_aside_with_matches_and_can_be_renamed():
     [
         ("a,b\n1,2", "No row heads a known table"),
         (HEADER, "no rows"),
+        (
+            f"{HEADER},Moga,wheat,,2021,1,2\n{HEADER.replace('_ha', '_acre')},Moga,wheat,,2022,1,2",
+            "Line 3 starts a table",
+        ),
+        ("District,Crop,Year,Area (ha),,Production (t)\nMoga,wheat,2022,1,2,3", "Column 5 has figures and no heading"),
         (f"{KEYS},Area,Area (ha),Production\nPunjab,Moga,wheat,rabi,2022,1,2,3", "Two columns give the same area"),
         ("district,year,yield_t_ha,low_t_ha,area_ha\nMoga,2026,5,4,100", "own forecasts"),
         (b"PK\x03\x04 and no more", "damaged"),

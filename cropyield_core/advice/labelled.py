@@ -23,7 +23,7 @@ _COLUMNS = {"batch": "str", "file": "str", "district_id": "int64", "month": "int
 
 
 def _is_header(header: Header) -> bool:
-    return header.positions(_ROLES).keys() >= {"district", "month", "crop"}
+    return header.roles(_ROLES) >= {"district", "month", "crop"}
 
 
 def read_labelled(text: str) -> pd.DataFrame:

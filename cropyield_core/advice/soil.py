@@ -67,7 +67,7 @@ def read_number(text: str) -> float | None:
     """In any script's digits. `1,200` is twelve hundred, and `6,5` is six and a half."""
     text = unicodedata.normalize("NFKC", text).strip()
     text = re.sub(r",(?=\d{3}(\D|$))", "", text).replace(",", ".")
-    return float(text) if re.fullmatch(r"[+-]?(\d{1,12}\.?\d*|\.\d+)", text) else None
+    return float(text) if re.fullmatch(r"[+-]?(\d{1,12}\.?\d*|\.\d+)([eE][+-]?\d\d?)?", text) else None
 
 
 def read_level(key: str, entry: Entry, oxides: bool = False) -> Level | None:

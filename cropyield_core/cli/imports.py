@@ -8,6 +8,7 @@ import typer
 
 from cropyield_core.cli.output import Format, FormatOption, print_rows, say
 from cropyield_core.errors import CropyieldError
+from cropyield_core.workspace import Workspace
 
 if TYPE_CHECKING:
     from cropyield_core.imports.preview import ImportPreview
@@ -90,6 +91,11 @@ def list_imports(output: FormatOption = Format.table) -> None:
 def remove(import_id: Annotated[str, typer.Argument(metavar="ID", help="From `data list`, or all.")]) -> None:
     """Undo an import, and bring back the records that it replaced."""
     from cropyield_core.imports import api
+    from cropyield_core.records.store import stored_yields
+    from cropyield_core.yields.results import own_results, results_are_current
 
     api.remove_import(import_id)
-    say("Removed. `cropyield build` takes removed yields out of the forecasts.")
+    workspace = Workspace.open()
+    records = stored_yields(workspace)
+    is_stale = records and own_results(workspace) and not results_are_current(workspace, records)
+    say("Removed." + " `cropyield build` makes the forecasts again without it." * bool(is_stale))

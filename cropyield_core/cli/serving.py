@@ -63,9 +63,7 @@ def _share(host: str, port: int, refresh_weather: str | None) -> list[str]:
     made = sharing.ensure_password()
     os.environ[READ_ONLY_VARIABLE] = "1"
     notes = [f"On a phone in this network, open {_url(address, port)}" for address in _addresses(host)]
-    password = (
-        f"{made} (set {sharing.PASSWORD_VARIABLE} to choose your own)" if made else f"in {sharing.PASSWORD_VARIABLE}"
-    )
+    password = f"{made} (set {sharing.PASSWORD_VARIABLE} to choose your own)" if made else "the one you set"
     notes.append(
         f"Visitors can read and get advice. For anything else, sign in with the operator's password: {password}"
     )

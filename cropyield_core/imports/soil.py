@@ -17,7 +17,7 @@ from cropyield_core.language import machine_notice, speaking
 from cropyield_core.names import name_key
 from cropyield_core.places.districts import district_table, resolve_district
 from cropyield_core.records.dates import today
-from cropyield_core.records.text_tables import PLACE_HEADINGS, Header
+from cropyield_core.records.text_tables import PLACE_HEADINGS, Header, is_summary
 from cropyield_core.units import HECTARES_PER_ACRE
 from cropyield_core.wording import counted
 from cropyield_core.workspace import Workspace
@@ -38,31 +38,42 @@ _ROLES = PLACE_HEADINGS | {
 _UNIT = re.compile(r"(?:kgs?(?:per)?(?:ha|hectare|acre|ac)|mgkg|ppm|(?<=...)(?:in)?(?:acres?|hectares?|ha))$")
 # A hectare's top 15 cm of soil weighs about 2.24 million kg.
 _TO_KG_HA = {"kg(s|per)*ac(re)?": 1 / HECTARES_PER_ACRE, "ppm|mgkg": 2.24}
-_IS_IRRIGATED = dict.fromkeys(["irrigated", "yes", "y", "true", "1"], True) | dict.fromkeys(
-    ["rainfed", "unirrigated", "dry", "no", "n", "false", "0"], False
-)
+_RATINGS = {"": "", "na": "", "l": "low", "verylow": "low", "m": "medium", "h": "high", "veryhigh": "high"}
+_IS_IRRIGATED = dict.fromkeys(
+    ["irrigated", "yes", "y", "true", "1", "borewell", "tubewell", "well", "canal", "drip"], True
+) | dict.fromkeys(["rainfed", "unirrigated", "dry", "no", "n", "false", "0"], False)
 
 
-def _columns(header: Header) -> dict[str, int]:
-    bare = [re.sub(r"^(soil|available|avail|avl)+", "", _UNIT.sub("", _key(cell))) for cell in header.cells]
-    return Header("", "", [], bare).positions(_ROLES)
+def _without_units(header: Header) -> Header:
+    names = [_UNIT.sub("", name_key(re.sub(r"[(\[].*", "", cell))) for cell in header.cells]
+    return Header("", "", [], [re.sub(r"^(soil|available|avail|avl|av)+", "", name) for name in names])
 
 
-def _key(heading: str) -> str:
-    return name_key(heading.translate(str.maketrans("₂₅", "25")).replace("%", "percent"))
+def _check_unit(heading: str) -> None:
+    for unit in re.findall(r"[(\[]([^()\[\]]*)", heading):
+        if "%" in unit or _UNIT.sub("", re.sub(r"^(as)?(n|p2o5|k2o|p(?!pm)|k(?!g))?(in)?", "", name_key(unit))):
+            raise CropyieldError(f"The unit of column '{heading}' is not kg/ha, kg/acre or ppm.")
 
 
 def is_soil_header(header: Header) -> bool:
-    return len(_columns(header).keys() & {*NUTRIENTS, "ph"}) >= 2
+    return len(_without_units(header).roles(_ROLES) & {*NUTRIENTS, "ph"}) >= 2
 
 
 def preview_soil(name: str, header: Header, options: ImportOptions, workspace: Workspace) -> ImportPreview:
-    columns = _columns(header)
+    header = header.with_unit_row()
+    columns = _without_units(header).positions(_ROLES)
+    for key in columns.keys() & NUTRIENTS:
+        _check_unit(header.cells[columns[key]])
     if "district" not in columns and not options.district:
         raise Question("It does not say which district the fields are in.", "district", example="NAME")
     if not columns.keys() & {"water", "rainfed"} and not options.water:
         raise Question("It does not say whether the fields are irrigated.", "water", WATER)
-    headings = {role: _key(header.cells[at]) for role, at in columns.items()}
+    if "month" not in columns and not options.month and "season" in map(name_key, header.cells):
+        raise Question("It gives a season, and advice is for a month of sowing.", "month", example="June")
+    headings = {role: name_key(header.cells[at]) for role, at in columns.items()}
+    if titled := re.search(r"(?i)\b(kgs? ?(/|per) ?acre|ppm|mg ?/ ?kg)\b", header.preamble):
+        bare = [key for key in headings.keys() & NUTRIENTS if not _UNIT.search(headings[key])]
+        headings |= {key: headings[key] + name_key(titled[0]) for key in bare}
     if "size" in headings and not re.search(r"(acres?|hectares?|ha)$", headings["size"]):
         if not options.area_unit:
             raise Question("It does not say in what unit the fields' size is.", "area_unit", ["acres", "ha"])
@@ -70,7 +81,8 @@ def preview_soil(name: str, header: Header, options: ImportOptions, workspace: W
     farmers = []
     for line, cells in header.rows():
         typed = {role: cells[at].strip() for role, at in columns.items()}
-        if any(typed.values()) and any(cell.strip() for cell in cells[1:]) and cells != header.cells:
+        is_note = not any(cell.strip() for cell in cells[1:]) or is_summary(cells[:2])
+        if any(typed.values()) and not is_note and cells != header.cells:
             farmers.append((line, cells, typed))
         if len(farmers) > MAX_FARMERS:
             raise CropyieldError(f"It is over the limit of {MAX_FARMERS:,} farmers.")
@@ -121,7 +133,7 @@ def _answer(
         raise CropyieldError(f"The field's size, '{typed['size']}', is not a number.")
     n, p, k = [_in_kg_ha(key, typed.get(key, ""), headings.get(key, "")) for key in NUTRIENTS]
     in_acres = not typed.get("size") or "acre" in headings["size"]
-    field = Field(irrigated, size, in_acres, Soil.read(n, p, k, typed.get("ph")))
+    field = Field(irrigated, size, in_acres, Soil.read(n, p, k, typed.get("ph", "").strip("-")))
     advice, place = locality(district_id, month).advise(field), district_table().loc[district_id]
     facts = {"state": place.state, "district": place.district, "month": month, "water": WATER[not irrigated]}
     return facts | {"notes": " ".join([*wording.month_notes(advice), *wording.soil_notes(field)])}, suggestion_rows(
@@ -131,8 +143,8 @@ def _answer(
 
 def _in_kg_ha(key: str, text: str, heading: str) -> str | float:
     """Of the element. A rating or a fault is left for `Soil.read`."""
-    if name_key(text) in ("", "na", "nil"):
-        return ""
+    if (rating := _RATINGS.get(name_key(text))) is not None:
+        return rating
     if (number := read_number(text)) is None:
         return text
     factor = next((factor for unit, factor in _TO_KG_HA.items() if re.search(rf"({unit})$", heading)), 1)

@@ -8,7 +8,13 @@ import pandas as pd
 
 from cropyield_core.errors import CropyieldError, Question
 from cropyield_core.imports.preview import ImportOptions, ImportPreview, figures_id
-from cropyield_core.places.districts import country_index, district_table, resolve_district, with_place_names
+from cropyield_core.places.districts import (
+    country_index,
+    district_table,
+    find_district,
+    resolve_district,
+    with_place_names,
+)
 from cropyield_core.places.geometry import distances_km, district_at, nearest, polygon_table
 from cropyield_core.records.dates import EARLIEST, today
 from cropyield_core.records.grid_reader import RAIN_GRID, Grid
@@ -39,6 +45,8 @@ def preview_station(name: str, text: str, options: ImportOptions, workspace: Wor
     ]
     notes = [f"It reads {'; '.join(units)}.", how]
     layout = _layout(table)
+    if table.unused:
+        notes.append(f"Columns that are not used: {', '.join(table.unused)}.")
     return _preview(name, layout, f"{layout}, imported", daily.assign(district_id=district_id), notes, workspace)
 
 
@@ -123,7 +131,8 @@ def _district(table: WeatherTable, options: ImportOptions) -> tuple[int, str]:
     if inside:
         return inside, f"The district is the one that holds {where}."
     name, *rest = [part.strip() for part in table.place.get("place", "").split(",")]
-    if rest and rest[-1].lower() in ("india", "in") and (found := country_index().find(name)):
+    states = [part for part in rest if part.lower() not in ("india", "in")]
+    if found := find_district(states[-1], name) if states else country_index().find(name):
         return found, f"The district is the one called {name}."
     raise Question("It does not say which district its weather is for.", "district", example="NAME")
 

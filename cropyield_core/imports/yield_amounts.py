@@ -14,6 +14,7 @@ from cropyield_core.imports.reference import expected_area_ha, expected_yield_t_
 from cropyield_core.imports.yield_layouts import YieldTable
 from cropyield_core.imports.yield_units import AREA, MEASURES, PRODUCTION, YIELD, Unit, read_unit
 from cropyield_core.names import choose
+from cropyield_core.wording import amount, counted
 
 DES, UPAG, ICRISAT, DATA_GOV, PLAIN = "DES portal", "UPAg", "ICRISAT", "data.gov.in", "plain table"
 _PORTAL_UNITS = {
@@ -27,7 +28,7 @@ _CHOICES = {
 }
 _EVIDENT = {AREA: ["ha"], PRODUCTION: ["tonnes"], YIELD: ["t/ha", "kg/ha"]}
 """Taken unasked if they give about the expected figures. An acre is too near a hectare to be told that way."""
-_AGREES_WITHIN, _ODD_BEYOND = 1.8, 4
+_AGREES_WITHIN, _FAR_TOO_LARGE = 1.8, 30
 _CANE_PER_GUR = 10
 _LAKH = 1e5
 _RAW_NAMES = {"rice": "paddy|dhan", "cotton": "kapas"}
@@ -38,10 +39,10 @@ def layout_of(table: YieldTable, numbers: pd.DataFrame) -> str:
         return ICRISAT
     if table.is_stacked:
         return DES
-    if "cropyear" in table.headings:
+    if "crop_year" in map(str.lower, table.first_headings):
         return DATA_GOV
     grown = numbers[(numbers[AREA] > 0) & (numbers[PRODUCTION] > 0)]
-    is_kg_ha = 300 < (grown[YIELD] * grown[AREA] / grown[PRODUCTION]).median() < 3000
+    is_kg_ha = 100 < (grown[YIELD] * grown[AREA] / grown[PRODUCTION]).median() < 3000
     # No district sows 25 lakh hectares of anything.
     in_lakhs = grown[AREA].max() < 25 and (grown[AREA] % 1 > 0).any() and (table.cells.area_unit == "").all()
     return UPAG if is_kg_ha and in_lakhs and {"state", "district", "crop", "season"} <= table.headings else PLAIN
@@ -73,12 +74,13 @@ class Amounts:
             if (wanted & production_t.notna()).any():
                 self.notes.append("Lakhs are rounded, so where that moves a yield by 1%, production is area x yield.")
             production_t = production_t.mask(wanted, from_yield)
+        self._note_if_contradicted(production_t / area_ha, stated & ~wanted)
         if self.layout == ICRISAT and (cane := self.rows.crop == "sugarcane").any():
             production_t = production_t.mask(cane, production_t * _CANE_PER_GUR)
             self.notes.append("ICRISAT gives sugarcane as gur, taken here as a tenth of the cane's weight.")
         production_t = self._as_recorded(production_t, area_ha)
-        self._note_if_odd("yields", production_t / area_ha / self.expected_t_ha)
-        self._note_if_odd("areas", area_ha / expected_area_ha(self.rows))
+        self._note_if_odd("yields", production_t / area_ha / self.expected_t_ha, 2)
+        self._note_if_odd("areas", area_ha / expected_area_ha(self.rows), 4)
         return pd.DataFrame({"area_ha": area_ha, "production_t": production_t}).round(4)
 
     def _in_base_unit(self, measure: str, expected: pd.Series, where: pd.Series | bool = True) -> pd.Series:
@@ -92,7 +94,7 @@ class Amounts:
             converted[same.index] = amounts
             labels.append(unit.label)
         if labels:
-            self.notes.append(f"{measure.capitalize()} is read in {' and '.join(labels)}.")
+            self.notes.append(f"{measure.capitalize()} is read in {', '.join(labels).lower()}.")
         return converted
 
     def _unstated(self, measure: str, text: str, ratios: pd.Series) -> Unit:
@@ -103,9 +105,10 @@ class Amounts:
             raise CropyieldError(f"'{given}' is not a unit of {measure}. Use {', '.join(_CHOICES[measure])}.")
         if text:
             raise Question(f"'{text}' is not a known unit of {measure}.", option, _CHOICES[measure])
-        if unit := _unit_in_title(self.title, measure) or read_unit(
-            _PORTAL_UNITS.get(self.layout, {}).get(measure, ""), measure
-        ):
+        if unit := _unit_in_title(self.title, measure):
+            return unit
+        unit = read_unit(_PORTAL_UNITS.get(self.layout, {}).get(measure, ""), measure)
+        if unit and not (measure == AREA and ratios.median() * unit.factor > _FAR_TOO_LARGE):
             return unit
         is_fibre = self.tonnes_per_bale[ratios.index] < 1
         for unit in filter(None, (read_unit(name, measure) for name in _EVIDENT[measure])):
@@ -124,15 +127,16 @@ class Amounts:
         if self.options.fibre_unit:
             return per_bale if choose("fibre unit", self.options.fibre_unit, ["bales", "tonnes"]) == "bales" else 1
         is_kapas = self.rows.crop_text[fibres.index].str.contains(_RAW_NAMES["cotton"], case=False)
-        if (typical := fibres[~is_kapas].median()) > 3:
+        if (typical := fibres[~is_kapas].median()) > (5 if self.options.weighed else 3):
             cause = f"Read as a weight, its cotton, jute or mesta yields {typical:.0f} times the usual."
             raise Question(f"{cause} Is it counted in bales?", "fibre_unit", ["bales", "tonnes"])
         return 1
 
     def _as_recorded(self, production_t: pd.Series, area_ha: pd.Series) -> pd.Series:
         """The records count milled rice and lint. People write "paddy" both for that and for the raw harvest."""
-        for crop, names in _RAW_NAMES.items():
-            rows = (self.rows.crop == crop) & self.rows.crop_text.str.contains(names, case=False)
+        named_raw = self.rows.crop_text.str.contains("|".join(_RAW_NAMES.values()), case=False)
+        for crop in _RAW_NAMES:
+            rows = (self.rows.crop == crop) & (named_raw | (bool(self.options.weighed) and not named_raw.any()))
             if not rows.any():
                 continue
             raw, share = SOLD_AS[crop]
@@ -147,9 +151,16 @@ class Amounts:
                 self.notes.append(f"The weight of {raw} is taken to be that of {recorded_as}.")
         return production_t
 
-    def _note_if_odd(self, what: str, ratios: pd.Series) -> None:
-        if not 1 / _ODD_BEYOND < (typical := ratios[ratios > 0].median()) < _ODD_BEYOND and np.isfinite(typical):
-            self.notes.append(f"Check the units: its {what} are typically {typical:.2g} times the usual ones.")
+    def _note_if_contradicted(self, computed_t_ha: pd.Series, stated: pd.Series) -> None:
+        """Whatever the yield column's unit, it should stand in one ratio to a crop's computed yields."""
+        ratios = (self.numbers[YIELD] / computed_t_ha)[stated & (computed_t_ha > 0.2)]
+        usual = ratios.groupby(self.rows.crop).transform("median")
+        if off := ((ratios / usual - 1).abs() > 0.1).sum():
+            self.notes.append(f"In {counted(off, 'row')} the yield is not production over area, and is not used.")
+
+    def _note_if_odd(self, what: str, ratios: pd.Series, beyond: float) -> None:
+        if not 1 / beyond < (typical := ratios[ratios > 0].median()) < beyond and np.isfinite(typical):
+            self.notes.append(f"Check the units: its {what} are typically {amount(typical)} times the usual ones.")
 
 
 def _agrees(ratio: float) -> bool:

@@ -5,16 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from cropyield_core.crops import SEASONS, crop_index, find_crop_year
+from cropyield_core.crops import crop_index
 from cropyield_core.imports.yield_units import AREA, PRODUCTION, YIELD, read_unit
 
 TOTAL = "Total"
+FOOTNOTE_MARKS = r"(?i)\s*(?:[*#@$]+|\((?:p|f|e|prov\w*|final)\.?\))\s*$"
 _MEASURE = re.compile(
-    rf"(?i)\b(?:(?P<{AREA}>(?:sown |cropped |harvested )?area(?: sown| harvested)?|acreage)"
+    rf"(?i)\b(?:total |actual )?(?:(?P<{AREA}>(?:sown |cropped |harvested )?area(?: sown| harvested)?|acreage)"
     rf"|(?P<{PRODUCTION}>production|prod|output)|(?P<{YIELD}>(?:average )?yield(?: rate)?|productivity))\b"
 )
 _YEAR = re.compile(r"(?<![\d.])(?:19|20)\d\d(?:\s*[-/\u2013 ]\s*(?:\d{4}|\d\d))?(?!\d)")
-_SEASON = re.compile(r"(?i)\b(kharif|rabi|summer|zaid|autumn|winter|whole year)\b")
+SEASON_WORDS = re.compile(r"(?i)\b(kharif|rabi|summer|zaid|autumn|winter|whole year)\b")
 _JOINERS = re.compile(r"(?i)^(?:[\s\-:.,]|(?:of|under|during|for|in)\b)+|(?:[\s\-:.,]|\b(?:during|for|in))+$")
 
 
@@ -36,12 +37,6 @@ def years_in(text: str) -> list[str]:
     return [re.sub(r"(?<=\d) (?=\d)", "-", year) for year in _YEAR.findall(text)]
 
 
-def is_qualifier(text: str) -> bool:
-    """Whether a cell under a measure's heading goes on with that heading."""
-    is_unit = any(read_unit(text, measure) for measure in (AREA, PRODUCTION, YIELD))
-    return bool(is_unit or SEASONS.find(text) or crop_index().find(text) or _is_range(text) or text.title() == TOTAL)
-
-
 def read_heading(labels: Iterable[str]) -> Heading | None:
     """`labels` are the column's cells in each row of the header."""
     labels = [label.replace("_", " ") for label in labels]
@@ -51,7 +46,7 @@ def read_heading(labels: Iterable[str]) -> Heading | None:
     parts = dict.fromkeys(["unit", "crop", "season", "year"], "")
     for label in labels:
         parts["year"] = next(iter(years_in(label)), parts["year"])
-        label = re.sub(r"\(\s*\)", "", _YEAR.sub(" ", label))
+        label = re.sub(r"\(\s*\)", "", re.sub(FOOTNOTE_MARKS, "", _YEAR.sub(" ", label)))
         found = _MEASURE.search(label)
         before, after = (label[: found.start()], label[found.end() :]) if found else (label, "")
         for piece, otherwise in ((before, "crop"), *((piece, "unit") for piece in _subject_and_unit(after))):
@@ -67,7 +62,7 @@ def _subject_and_unit(text: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _meaning(text: str, measure: str, otherwise: str) -> dict[str, str]:
-    if not text.strip("()[] "):
+    if text.strip("()[] ").lower() in ("", "actual", "achievement"):
         return {}
     if read_unit(text, measure):
         return {"unit": text}
@@ -75,10 +70,6 @@ def _meaning(text: str, measure: str, otherwise: str) -> dict[str, str]:
         return {"crop": text}
     if text.title() == TOTAL:
         return {"season": TOTAL}
-    if season := _SEASON.search(text):
-        return {"season": season[0]} | _meaning(_JOINERS.sub("", _SEASON.sub("", text)), measure, otherwise)
+    if season := SEASON_WORDS.search(text):
+        return {"season": season[0]} | _meaning(_JOINERS.sub("", SEASON_WORDS.sub("", text)), measure, otherwise)
     return {otherwise: text}
-
-
-def _is_range(text: str) -> bool:
-    return find_crop_year(text) is not None and not re.fullmatch(r"[\d.]+", text)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from cropyield_core.crops import ANNUAL, SEASONS, crop_index, find_crop_year
 from cropyield_core.imports.preview import ImportOptions
-from cropyield_core.imports.yield_headings import TOTAL
+from cropyield_core.imports.yield_headings import FOOTNOTE_MARKS, TOTAL
 from cropyield_core.names import NameIndex, name_key
 from cropyield_core.places.districts import country_index, district_index, district_table, state_index
 from cropyield_core.records.cleaning import each_distinct
@@ -29,10 +29,14 @@ def identified(cells: pd.DataFrame, options: ImportOptions) -> pd.DataFrame:
 
     def crop(name: str, season: str) -> str | None:
         name = options.renamed(name)
-        return crop_index().find(f"other {season} pulses" if name_key(name) == _OTHER_PULSES else name)
+        if name_key(name) == _OTHER_PULSES:
+            name = f"other {season} pulses"
+        # As in "Gram (Chana)".
+        found = {crop_index().find(part) for part in re.split(r"[(/]", name)}
+        return crop_index().find(name) or (found.pop() if len(found) == 1 else None)
 
     def season(name: str) -> str | None:
-        name = re.sub(r"(?i)\s*season$", "", options.renamed(name))
+        name = re.sub(r"(?i)\s*season|[\s\d-]+$", "", options.renamed(name))
         return ANNUAL if name_key(name) in _ALL_SEASONS else SEASONS.find(name)
 
     district_id = each_distinct(cells[["state", "district"]], district).astype(float)
@@ -75,4 +79,5 @@ def _district_index(state: str) -> NameIndex[int] | None:
 
 def _year(text: str) -> int | None:
     """A spreadsheet turns 2011-12 into the first of December."""
-    return find_crop_year(re.sub(r"^(\d{4}-\d\d)-01( 00:00:00)?$", r"\1", text))
+    text = re.sub(r"^(\d{4}-\d\d)-01( 00:00:00)?$", r"\1", re.sub(FOOTNOTE_MARKS, "", text))
+    return find_crop_year(re.sub(r"^(?=[0-4]\d-\d\d$)", "20", text))

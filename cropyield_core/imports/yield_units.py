@@ -15,7 +15,7 @@ def _words(meanings: dict[str, float]) -> dict[str, float]:
 _SCALES = _words({"00 100 hundred": 1e2, "000 1000 thousand": 1e3, "lakh lac": 1e5, "million mn": 1e6, "crore": 1e7})
 _AREAS = _words({"ha hect hectare hec": 1, "acre ac": HECTARES_PER_ACRE})
 # Indian reports write MT for metric tonnes. Nuts pass here, for a check to set aside with its reason.
-_WEIGHTS = _words({"t ton tonne mt bale nut": 1, "lmt": 1e5, "q qtl qt quintal": 0.1, "kg kilogram": 0.001})
+_WEIGHTS = _words({"t ton tonne mt mton mtonne bale nut": 1, "lmt": 1e5, "q qtl qt quintal": 0.1, "kg kilogram": 0.001})
 _FILLERS = {"in", "per", "metric", "or", "of", "each"}
 
 

@@ -1,7 +1,5 @@
 """A yield file as records, beside what it sets aside and what it would replace."""
 
-import re
-
 import pandas as pd
 
 from cropyield_core.crops import (
@@ -10,16 +8,15 @@ from cropyield_core.crops import (
     crop_index,
     crop_year_label,
     current_crop_year,
-    find_crop_year,
     parse_crop_year,
 )
 from cropyield_core.errors import CropyieldError, Question
 from cropyield_core.imports.preview import ImportOptions, ImportPreview, figures_id
 from cropyield_core.imports.reference import usual_season
 from cropyield_core.imports.yield_amounts import ICRISAT, Amounts, layout_of
-from cropyield_core.imports.yield_headings import years_in
 from cropyield_core.imports.yield_layouts import NAMES, UNITS, YieldTable, read_yield_table
 from cropyield_core.imports.yield_names import close_matches, identified
+from cropyield_core.imports.yield_titles import names_in
 from cropyield_core.imports.yield_units import AREA, MEASURES, PRODUCTION
 from cropyield_core.places.districts import district_table, resolve_district, state_index, with_place_names
 from cropyield_core.records.checks import KEY, REASONS
@@ -34,10 +31,12 @@ from cropyield_core.workspace import Workspace
 
 TEMPLATE = "state,district,crop,season,year,area_ha,production_t\n"
 FIRST_YEAR = 1950
+_MOST_TITLES = 5000
 _FIGURES = ["area_ha", "production_t"]
 _REASONS = REASONS | {
     "total": "The row is a total of other rows, which would count them twice.",
     "year_out_of_range": f"The crop year is before {FIRST_YEAR}, or has not begun.",
+    "conflicting_rows": REASONS["conflicting_rows"] + " If they are blocks, add them up.",
     "no_area": "The area is blank, negative or not a number, or is zero or rounded to it.",
     "no_production": "Production is blank, negative or not a number.",
 }
@@ -51,7 +50,7 @@ def preview_yields(name: str, header: Header, options: ImportOptions, workspace:
     layout, (cells, notes) = layout_of(table, numbers), _completed(table, options)
     if layout == ICRISAT:
         # It writes -1 for a missing figure, and 0 for a crop that is not grown.
-        grown = numbers[AREA] > 0
+        grown = ~numbers[AREA].isin([0, -1])
         cells, numbers = cells[grown], numbers[grown].where(numbers >= 0)
     if cells.empty:
         raise CropyieldError("It has a header and no figures.")
@@ -65,7 +64,7 @@ def preview_yields(name: str, header: Header, options: ImportOptions, workspace:
 
     rows = rows[check.isna()].assign(all_seasons=all_seasons, old_borders=all_seasons & (layout == ICRISAT))
     known = rows.dropna(subset=["district_id", "crop"])
-    amounts = Amounts(known, numbers.loc[known.index], layout, table.title, options)
+    amounts = Amounts(known, numbers.loc[known.index], layout, " ".join(table.titles), options)
     rows = rows.join(amounts.convert())
     kept, failed = apply_checks(rows.assign(production=rows.production_t, source="", reported_state=""))
     check = check.fillna(failed)
@@ -83,6 +82,10 @@ def preview_yields(name: str, header: Header, options: ImportOptions, workspace:
     if kept.all_seasons.any():
         notes.append(
             "A figure with no season is the crop's yearly total, filed under its only season or the whole year."
+        )
+    if failures := (kept.production_t == 0).sum():
+        notes.append(
+            f"A production of 0, in {counted(failures, 'row')}, is a failed crop. Leave it blank if it is not known."
         )
     if table.ignored:
         notes.append(f"Columns that are not used: {', '.join(table.ignored)}.")
@@ -107,11 +110,12 @@ def _completed(table: YieldTable, options: ImportOptions) -> tuple[pd.DataFrame,
     cells, notes = table.cells.rename_axis("line").reset_index(), []
     lacks = {name for name in NAMES if (cells[name] == "").all()}
     given = {name: str(getattr(options, name) or "") for name in lacks}
-    # A lone year in a title may be the day on which the report was made.
-    titled = {year for year in years_in(re.sub(r"\d+[-/]\d+[-/]\d+", "", table.title)) if len(year) > 4}
-    if "year" in lacks and not given["year"] and len(titled) == 1 and find_crop_year(*titled):
-        given["year"] = titled.pop()
-        notes.append(f"The year, {given['year']}, is taken from the title.")
+    titled = _titled(table.titles, cells.line)
+    for name in sorted(lacks & set(titled)):
+        # An option overrules a title, but not the sections that tell rows apart.
+        if titled[name].nunique() > 1 or not given[name]:
+            cells[name] = titled[name].fillna(given.pop(name))
+            notes.append(f"The {name} is taken from the title: {', '.join(titled[name].dropna().unique()[:12])}.")
     examples = {"year": "2024-25", "district": "NAME", "crop": "NAME"}
     for name, example in examples.items():
         if given.get(name) == "":
@@ -125,6 +129,17 @@ def _completed(table: YieldTable, options: ImportOptions) -> tuple[pd.DataFrame,
     if unused:
         notes.append(f"The file gives its own {' and '.join(unused)}, so the option is not used.")
     return cells.assign(**given), notes
+
+
+def _titled(titles: pd.Series, lines: pd.Series) -> pd.DataFrame:
+    """For each line, what the titles above it name."""
+    if len(titles) > _MOST_TITLES:
+        raise CropyieldError(f"It is over the limit of {_MOST_TITLES:,} rows that hold only a title or a name.")
+    said = pd.DataFrame([names_in(title) for title in titles], titles.index, dtype="str")
+    if "crop" in said and said.crop.iloc[1:].notna().any():
+        # Among crops' sections, one that names nothing known is another crop's.
+        said["crop"] = said.crop.fillna(titles.iloc[1:].where(said.isna().all(axis="columns")))
+    return said.ffill().reindex(lines, method="ffill").dropna(axis="columns", how="all").set_axis(lines.index)
 
 
 def _holds(rows: pd.DataFrame) -> str:

@@ -9,6 +9,7 @@ from cropyield_core.names import choose
 
 EARLIEST, LATEST = pd.Timestamp("1900-01-01"), pd.Timestamp("2100-01-01")
 _ORDERS = ("day-first", "month-first")
+_RUN_DAYS = 5
 _EXCEL_DAY_ZERO = "1899-12-30"
 
 
@@ -36,6 +37,11 @@ def _read_days(days: pd.Series, typed: pd.Series, order: str | None) -> pd.Serie
     if not whole:
         line = min(readings, key=lambda dates: dates.isna().sum()).isna().idxmax()
         raise CropyieldError(f"Line {line}: '{typed[line]}' is not a date like the others. Write 2024-06-30.")
+    # Read the other way, a run of days would be a run of months.
+    runs = [
+        dates for dates in whole if dates.nunique() >= _RUN_DAYS and (dates.max() - dates.min()).days < dates.nunique()
+    ]
+    whole = whole if order or not runs else runs
     for other in whole[1:]:
         if not other.equals(whole[0]):
             if order:

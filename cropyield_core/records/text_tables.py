@@ -2,9 +2,11 @@
 
 import csv
 import io
+import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
 
@@ -18,9 +20,11 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 PLACE_HEADINGS = {
     "state": "state states statename stateut statesuts stateutname nameofstate",
-    "district": "district districts districtname dist distname nameofdistrict nameofthedistrict",
+    "district": "district districts districtname dist distname nameofdistrict nameofthedistrict nameofthedistricts",
 }
 _HEADER_WITHIN_ROWS = 100
+_UNIT = re.compile(r"(?i)(deg|°|o) ?[cf]|[cf]|[cm]m(/day)?|inch(es)?|%|ppm|[km]g ?/ ?(ha|ac|acre|kg)|ha|acres?")
+_SUMMARY = re.compile(r"(?i)\s*(grand )?(total|sum|mean|average)s?\W*")
 _LONGEST_HEADING = 300
 
 
@@ -30,6 +34,7 @@ class Header:
     separator: str
     above: list[list[str]]
     cells: list[str]
+    depth: int = 1
 
     @property
     def preamble(self) -> str:
@@ -39,12 +44,24 @@ class Header:
         """Each row below it, with its line number, and as long as the header."""
         reader, width = _reader(self.text, self.separator), len(self.cells)
         check_size(self.text.count("\n"), width)
-        for row in islice(reader, len(self.above) + 1, None):
+        for row in islice(reader, len(self.above) + self.depth, None):
             if len(row) != width:
                 if any(cell.strip() for cell in row[width:]):
                     raise CropyieldError(f"Line {reader.line_num} has more cells than the header.")
                 row = row[:width] + [""] * (width - len(row))
             yield reader.line_num, row
+
+    def with_unit_row(self) -> "Header":
+        """A row of units under the headings becomes part of them, as in `tmax (F)`."""
+        _, row = next(self.rows(), (0, []))
+        units = [cell.strip("()[] -") for cell in row]
+        if not any(map(_UNIT.fullmatch, units)) or any(unit[:1].isdigit() for unit in units):
+            return self
+        cells = [f"{cell} ({unit})" if unit else cell for cell, unit in zip(self.cells, units, strict=True)]
+        return replace(self, cells=cells, depth=2)
+
+    def roles(self, spellings: Mapping[str, str]) -> set[str]:
+        return {role for role, keys in spellings.items() if not set(keys.split()).isdisjoint(map(name_key, self.cells))}
 
     def positions(self, spellings: Mapping[str, str]) -> dict[str, int]:
         """Where each role's column is. `spellings` has its headings as name keys, with spaces between."""
@@ -91,7 +108,7 @@ def choose_table(tables: Mapping[str, str], is_header: Finder, sheet: str | None
 
 def find_header(text: str, is_header: Finder) -> Header | None:
     """The first of the top rows that passes, when split at one of the usual separators."""
-    found = []
+    found, text = [], unicodedata.normalize("NFKC", text)
     for separator in ",;\t|":
         above: list[list[str]] = []
         # Under the wrong separator a whole line can be one overlong cell.
@@ -104,6 +121,10 @@ def find_header(text: str, is_header: Finder) -> Header | None:
                     break
                 above = [*above, header.cells]
     return min(found, key=lambda header: (len(header.above), -len(header.cells)), default=None)
+
+
+def is_summary(row: list[str]) -> bool:
+    return any(map(_SUMMARY.fullmatch, row))
 
 
 def _reader(text: str, separator: str) -> "Reader":

@@ -27,12 +27,12 @@ _SPELLINGS = {
     "day_of_year": "doy dayofyear",
     "hour": "hr hour",
     "tmean_c": "t2m temp temperature temperature2m " + _temperature_spellings("mean", "avg", "average"),
-    "tmax_c": _temperature_spellings("max", "maximum", "high"),
-    "tmin_c": _temperature_spellings("min", "minimum", "low"),
+    "tmax_c": "max maximum " + _temperature_spellings("max", "maximum", "high"),
+    "tmin_c": "min minimum " + _temperature_spellings("min", "minimum", "low"),
     "rh_pct": "rh rh2m humidity meanhumidity avghumidity relativehumidity relativehumidity2m relativehumidity2mmean",
     "rain_mm": "prectotcorr prectot precip precipitation precipitationsum precipitationamount totalprecipitation prcp",
     # Open-Meteo gives rain beside precipitation, which includes it.
-    "rain_only": "rain rainfall rainsum totalrain totalrainfall dailyrain dailyrainfall rf",
+    "rain_only": "rain rainfall rainsum totalrain totalrainfall dailyrain dailyrainfall actualrainfall rf",
 }
 _ROLES = {spelling: role for role, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _SPLIT_UNIT = re.compile(
@@ -67,6 +67,8 @@ def read_headings(cells: list[str]) -> dict[str, list[Column]]:
         parts = _SPLIT_UNIT.fullmatch(" ".join(heading.split()))
         if parts and (role := _ROLES.get(name_key(parts[1]))):
             found.setdefault(role, []).append(Column(position, heading.strip(), parts[2] or parts[3] or ""))
+    if "hour" in found and "tmin_c" in found and name_key(found["tmin_c"][0].heading) == "min":
+        del found["tmin_c"]  # Minutes.
     if "rain_only" in found:
         found.setdefault("rain_mm", found.pop("rain_only"))
     for role in ("time", "day"):

@@ -2,7 +2,6 @@
 
 import calendar
 import re
-import unicodedata
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,16 +11,20 @@ import pandas as pd
 from cropyield_core.errors import CropyieldError, Question
 from cropyield_core.names import choose
 from cropyield_core.records.dates import read_dates
-from cropyield_core.records.text_tables import Header, find_header, read_table_file
+from cropyield_core.records.text_tables import Header, find_header, is_summary, read_table_file
 from cropyield_core.records.weather_headers import Column, read_headings
 from cropyield_core.records.weather_variables import FORECAST_VARIABLES, VARIABLES
 
 _MONTH_FIRST = re.compile(rf"(?i)({'|'.join(calendar.month_abbr[1:])})[a-z]*\W+\d\d?\D")
+_WEEKDAY = re.compile(r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*[ ,.]+")
+_HAS_DAY = re.compile(r"\d[-/.]\d\d?[-/.]\d")
 _READINGS_FOR_EXTREMES = 8
 _MISSING_WORDS = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--"]
-_MISSING_NUMBERS = [-999, -9999, -99, -99.9]
+_MISSING_NUMBERS = [-999, -9999, -99, -99.9, 999, 999.9, 9999]
 _PLACE_ROLES = ("state", "district", "place", "latitude", "longitude")
-_UNIT_SYSTEMS = {"metric": {}, "us": {"tmean_c": "F", "tmax_c": "F", "tmin_c": "F", "rain_mm": "inch"}}
+_UNIT_SYSTEMS = ("metric", "us")
+_US_UNITS = {"tmean_c": "F", "tmax_c": "F", "tmin_c": "F", "rain_mm": "inch"}
+_IN_TITLE = {"F": r"(?i)(°|deg) ?F\b|fahrenheit", "inch": r"(?i)\binch(es)?\b"}
 # Humidity falls by some 6% for each °C between the air and its dew point, and so by 3.5% for each °F.
 _HUMIDITY_FALL_BETWEEN = 0.048
 
@@ -35,6 +38,7 @@ class WeatherTable:
     place: dict[str, str]
     """What its own columns say of where it is."""
     is_visual_crossing: bool
+    unused: list[str]
 
 
 def read_weather_file(path: Path) -> pd.DataFrame:
@@ -51,12 +55,13 @@ def is_weather_header(header: Header) -> bool:
 
 
 def read_weather_table(text: str, units: str | None = None, date_order: str | None = None) -> WeatherTable:
-    header = find_header(unicodedata.normalize("NFKC", text), is_weather_header)
+    header = find_header(text, is_weather_header)
     if header is None:
         raise CropyieldError(
             "No line names a date column and a weather column. Use the header "
             f"date,{','.join(FORECAST_VARIABLES)} or part of it."
         )
+    header = header.with_unit_row()
     found = read_headings(header.cells)
     for role, same in found.items():
         if len(same) > 1 and role not in (*_PLACE_ROLES, "dew"):
@@ -70,12 +75,14 @@ def read_weather_table(text: str, units: str | None = None, date_order: str | No
     headings = {column.heading.lower() for column in columns.values()}
     is_visual_crossing = "datetime" in headings and bool(headings & {"tempmax", "precip", "dew"})
     system = units or (_visual_crossing_units(cells) if is_visual_crossing else "metric")
-    for role, unit in _UNIT_SYSTEMS[choose("system of units", system, _UNIT_SYSTEMS)].items():
-        if role in columns and not columns[role].unit:
+    is_us = choose("system of units", system, _UNIT_SYSTEMS) == "us"
+    for role, unit in _US_UNITS.items():
+        if role in columns and not columns[role].unit and (is_us or re.search(_IN_TITLE[unit], header.preamble)):
             columns[role] = replace(columns[role], unit=unit)
     daily = _daily(cells, columns, _times(cells, columns, date_order), header.preamble)
     place = {role: names.iloc[0] for role, names in places.items() if len(names)}
-    return WeatherTable(daily, columns, header.preamble, place, is_visual_crossing)
+    unused = [cell.strip() for cell in header.cells if cell.strip() and cell.strip().lower() not in headings]
+    return WeatherTable(daily, columns, header.preamble, place, is_visual_crossing, unused)
 
 
 def _visual_crossing_units(cells: pd.DataFrame) -> str:
@@ -96,6 +103,8 @@ def _daily(cells: pd.DataFrame, columns: dict[str, Column], when: pd.Series, pre
     values = pd.DataFrame({name: _numbers(cells[name], name, columns[name]) for name in VARIABLES if name in cells})
     if "tmax_c" in values and "tmin_c" in values and (swapped := values.tmin_c > values.tmax_c).any():
         raise CropyieldError(f"Line {swapped.idxmax()}: the minimum temperature is above the maximum.")
+    if len(when) > 2 and when.is_unique and (when.dt.day == 1).all() and (when.dt.hour == 0).all():
+        raise CropyieldError("It has one row a month, and days are needed.")
     rows = values.assign(when=when).drop_duplicates()
     if (twice := rows.when.duplicated()).any():
         raise CropyieldError(
@@ -115,18 +124,22 @@ def _daily(cells: pd.DataFrame, columns: dict[str, Column], when: pd.Series, pre
 
 
 def _cells(header: Header, columns: dict[str, Column]) -> pd.DataFrame:
-    first = columns.get("date") or columns["year"]
-    rows = {}
+    first, rows = columns.get("date") or columns["year"], {}
+    values = [column.position for role, column in columns.items() if role in VARIABLES]
     for line, row in header.rows():
-        start = row[first.position].strip()
-        if start == first.heading and row != header.cells:
-            break  # Open-Meteo appends a second table.
-        picked = [row[column.position].strip() for column in columns.values()]
-        if not start and any(row[column.position].strip() for role, column in columns.items() if role in VARIABLES):
-            raise CropyieldError(f"Line {line} has values and no date. Units belong in the heading: tmax (F).")
+        row[first.position] = start = _WEEKDAY.sub("", row[first.position].strip())
+        if start == first.heading:
+            if [cell.strip() for cell in row] == [cell.strip() for cell in header.cells]:
+                continue
+            if start == "time":
+                break  # Open-Meteo appends a daily table to an hourly one.
+            raise CropyieldError(f"Line {line} starts a table with other headings. Save each table on its own.")
+        has_values = any(row[position].strip() for position in values)
         # A total or a note has words where the date goes.
-        if start[:1].isdigit() or _MONTH_FIRST.match(start):
-            rows[line] = picked
+        if start[:1].isdigit() or _MONTH_FIRST.match(start) or (has_values and _HAS_DAY.search(start)):
+            rows[line] = [row[column.position].strip() for column in columns.values()]
+        elif has_values and not start and not is_summary(row):
+            raise CropyieldError(f"Line {line} has values and no date.")
     if not rows:
         raise CropyieldError("It has a header and no rows.")
     return pd.DataFrame.from_dict(rows, orient="index", columns=list(columns), dtype="str")
@@ -156,7 +169,7 @@ def _plain_numbers(text: pd.Series) -> pd.Series:
 
 def _numbers(text: pd.Series, name: str, column: Column) -> pd.Series:
     plain = text.str.lower().str.rstrip("% ")
-    numbers = _plain_numbers(plain.replace(["t", "tr", "trace"], "0") if name == "rain_mm" else plain)
+    numbers = _plain_numbers(plain.replace(["t", "tr", "trace", "nil"], "0") if name == "rain_mm" else plain)
     factor, offset = column.conversion(name)
     values = numbers.mask(numbers.isin(_MISSING_NUMBERS)).astype(float) * factor + offset
     variable = VARIABLES[name]
@@ -164,8 +177,8 @@ def _numbers(text: pd.Series, name: str, column: Column) -> pd.Series:
     if wrong.any():
         cause = (
             f"Line {wrong.idxmax()}: '{text[wrong.idxmax()]}' under '{column.heading}' is not a number from "
-            f"{variable.lowest} to {variable.highest} {variable.unit}. Put any other unit in the heading: tmax (F)."
-        )
+            f"{variable.lowest} to {variable.highest} {variable.unit}."
+        ) + " Put any other unit in the heading: tmax (F)." * bool(numbers.notna()[wrong.idxmax()])
         could_be_fahrenheit = name.endswith("_c") and not column.unit and values.median() > 45
         raise Question(cause, "units", ["us"]) if could_be_fahrenheit else CropyieldError(cause)
     if name == "rh_pct" and values.max() <= 1:

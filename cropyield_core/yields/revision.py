@@ -10,6 +10,7 @@ from cropyield_core.yields.succession import successions, under_heirs
 from cropyield_core.yields.totals import AREAS, YIELDS
 
 NAME = "revised"
+_FURTHEST = 2.0
 _BOUNDS = {"low_t_ha": "yield_t_ha", "high_t_ha": "yield_t_ha", "area_low_ha": "area_ha", "area_high_ha": "area_ha"}
 
 
@@ -52,6 +53,9 @@ def revised(records: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
         )
     # A series with no shipped forecast has only its own mean, and its crop's wider ranges.
     weight = (rows.new_records / (rows.new_records + 1)).where(rows.foreseen_t_ha > 0, 1)
+    # One failed season, or one slip, must not halve every later forecast.
+    limits = (rows.foreseen_t_ha.where(rows.foreseen_t_ha > 0) * _FURTHEST**power for power in (-1, 1))
+    rows["seen_t_ha"] = rows.seen_t_ha.clip(*limits)
     level = (rows.yield_t_ha / rows.foreseen_t_ha).where(rows.foreseen_t_ha > 0).fillna(1)
     normal_t_ha = (1 - weight) * rows.normal_t_ha.fillna(rows.seen_t_ha) + weight * rows.seen_t_ha
     rows["yield_t_ha"] = (1 - weight) * rows.yield_t_ha.fillna(rows.seen_t_ha) + weight * rows.seen_t_ha * level

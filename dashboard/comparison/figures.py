@@ -84,4 +84,5 @@ def show_winners(scores: pd.DataFrame, lowest_wins: bool = True) -> None:
     states = district_table().state
     texts = states.map(lambda state: tips.get(state, "Too few rows"))
     layer = Layer("", states.map(winner), texts, states.to_frame()[[]], Scale.named(list(scores), COLOURS))
-    district_map(layer, None, None, "The best model in each state", lambda district_id: None)
+    with st.container(width=560):
+        district_map(layer, None, None, "The best model in each state", lambda district_id: None)
