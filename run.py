@@ -54,7 +54,7 @@ def main(arguments: list[str]) -> None:
     if arguments[:1] == ["test"]:
         set_up("[dev]")
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", *arguments[1:]]
+        command = [str(PYTHON), "-m", "pytest", *(arguments[1:] or ["--numprocesses=2", "--dist=loadfile"])]
     else:
         set_up("")
         if MIRROR.is_dir():

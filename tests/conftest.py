@@ -126,5 +126,6 @@ def page(browser):
         context.on("request", lambda request: requests.append(request.url))
         context.on("weberror", lambda error: errors.append(error.error))
         yield context.new_page()
-    assert errors == []
+    # A test can stop its server while the page is still loading its parts.
+    assert [error for error in errors if not error.message.startswith("Failed to fetch")] == []
     assert [url for url in requests if not url.startswith(("http://127.0.0.1:", "data:", "blob:"))] == []

@@ -222,7 +222,7 @@ def test_an_analyst_starts_reloads_stops_resumes_and_promotes_a_study(page, tuna
         press("Resume")
         wait_until(lambda: api.studies().trials.item() > len(before) + 1)
         stop()
-        expect(page.get_by_role("heading", name="The colony's pheromone")).to_be_visible()
+        expect(page.get_by_role("heading", name="The colony's pheromone").first).to_be_visible()
         press("Use this model")
         anyway, undo = (page.get_by_role("button", name=label) for label in ("Use it anyway", "Undo"))
         expect(anyway.or_(undo)).to_be_visible(timeout=120_000)

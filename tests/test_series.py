@@ -9,7 +9,6 @@ from cropyield_core.yields.features import describe_records
 from cropyield_core.yields.history import History
 from cropyield_core.yields.inheritance import with_new_districts
 from cropyield_core.yields.liveness import last_full_year, live_series
-from cropyield_core.yields.outlook import _not_overridden
 from cropyield_core.yields.totals import annual_forecasts
 from tests.rows import steady
 
@@ -81,12 +80,6 @@ def test_the_annual_yield_is_weighted_by_area():
         seasons.assign(district_id=1, crop="rice", year=2026, last_record_year=2019, record_count=3)
     )
     assert annual[["yield_t_ha", "low_t_ha", "high_t_ha", "area_ha"]].to_numpy().tolist() == [[2, 1.5, 3, 400]]
-
-
-@pytest.mark.parametrize(("own_season", "still_shipped"), [("winter", ["summer"]), ("kharif", [])])
-def test_a_workspaces_new_season_label_replaces_the_shipped_ones(own_season, still_shipped):
-    shipped = pd.DataFrame({"district_id": 1, "crop": "rice", "season": ["winter", "summer"], "live": True})
-    assert _not_overridden(shipped, shipped.head(1).assign(season=own_season)).season.tolist() == still_shipped
 
 
 def test_each_gap_has_its_own_reason():

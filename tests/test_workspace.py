@@ -11,7 +11,9 @@ from cropyield_core.demo import prepare_demo
 from cropyield_core.errors import CropyieldError
 from cropyield_core.gate import changing
 from cropyield_core.jobs.runner import start_job
+from cropyield_core.places.districts import resolve_district
 from cropyield_core.publication import current_publication, publish
+from cropyield_core.weather.service import DistrictWeather
 from cropyield_core.workspace import Workspace, read_json
 from tests.files import imported
 
@@ -82,7 +84,7 @@ def test_damaged_results_are_named_and_a_build_mends_them(built, untested_builds
     assert not api.predict("rice", 2026).empty
 
 
-@pytest.mark.parametrize("stored", sorted(STORED.iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize("stored", sorted(STORED.glob("format-?")), ids=lambda path: path.name)
 def test_every_released_format_opens_whole(stored, workspace):
     shutil.copytree(stored, workspace.root)
     expected = read_json(stored / "expected.json")
@@ -92,3 +94,11 @@ def test_every_released_format_opens_whole(stored, workspace):
     assert api.predict("wheat", 2026, season="rabi").yield_t_ha.tolist() == expected["wheat_2026"]
     assert api.district_profile("wheat", 2026, "North Goa").crops.area_ha.sum() > 0
     assert api.weather("North Goa", latest=True).observed_to == pd.Timestamp(expected["weather_observed_to"])
+
+
+def test_released_imports_open_whole_and_can_be_added_to(workspace):
+    shutil.copytree(STORED / "format-1-imports", workspace.root)
+    imported("Goa,North Goa,rice,kharif,2023,1000,3000")
+    assert api.imports().kind.tolist() == ["yields", "weather", "yields"]
+    assert (api.records().production_t.tolist(), api.set_aside().district.tolist()) == ([2500, 3000], ["Nowhere"])
+    assert DistrictWeather(workspace, resolve_district("Goa", "North Goa")).last_observed == pd.Timestamp("2024-06-30")

@@ -93,14 +93,22 @@ class Cropping:
         The nearest districts whose states do report it speak for it, including those that grow none.
         """
         states, km = district_table().state, self._km_from(district_id)
-        reported = self.areas[["state", "crop"]].drop_duplicates()
+        reported = self._reported
         unknown = reported[~reported.crop.isin(reported.crop[reported.state == states[district_id]])]
         near = states[km.index[km <= NEIGHBOUR_REACH_KM]].rename_axis("district_id").reset_index().merge(unknown)
         rows = self.areas.merge(near.groupby("crop").head(NEIGHBOURS))
         return rows.assign(share=rows.share / NEIGHBOURS, unreported=True)
 
+    @cached_property
+    def _reported(self) -> pd.DataFrame:
+        return self.areas[["state", "crop"]].drop_duplicates()
+
+    @cached_property
+    def _reporting_points(self) -> pd.DataFrame:
+        return district_points(pd.Index(sorted(self.reporting)))
+
     def _km_from(self, district_id: int) -> pd.Series:
-        points = district_points(pd.Index(sorted(self.reporting)))
+        points = self._reporting_points
         km = distances_km(district_points(pd.Index([district_id])), points)[0]
         return pd.Series(km, points.index, name="km").sort_values(kind="stable")
 

@@ -1,6 +1,6 @@
 """What the shipped forecasts expect of a file's rows. It settles seasons and units that the file leaves unsaid."""
 
-from functools import cache
+from functools import cache, reduce
 
 import pandas as pd
 
@@ -18,23 +18,28 @@ def _forecasts() -> pd.DataFrame:
     return rows.assign(state=rows.district_id.map(district_table().state), production_t=rows.area_ha * rows.yield_t_ha)
 
 
+@cache
+def _by_crop(*place: str) -> pd.DataFrame:
+    keys = [*place, "crop"]
+    seasons = _forecasts().groupby([*keys, "season"], as_index=False)[["area_ha", "production_t"]].sum()
+    crops = seasons.sort_values("area_ha").groupby(keys)
+    area_ha = crops.area_ha.sum()
+    season = crops.season.last().where(crops.area_ha.last() >= _MAIN_SEASON_SHARE * area_ha, WHOLE_YEAR)
+    return pd.DataFrame({"season": season, "yield_t_ha": crops.production_t.sum() / area_ha})
+
+
+def _nearest_known(rows: pd.DataFrame, column: str, *places: list[str]) -> pd.Series:
+    found = [rows[[*place, "crop"]].join(_by_crop(*place)[column], on=[*place, "crop"])[column] for place in places]
+    return reduce(pd.Series.fillna, found)
+
+
 def usual_season(rows: pd.DataFrame) -> pd.Series:
     """For a crop's yearly total: the one season in which its district grows it, if there is one."""
-    seasons = pd.Series(None, rows.index, "str")
-    for place in (["district_id", "crop"], ["state", "crop"]):
-        areas = _forecasts().groupby([*place, "season"], as_index=False).area_ha.sum().sort_values("area_ha")
-        is_main = areas.area_ha >= _MAIN_SEASON_SHARE * areas.groupby(place).area_ha.transform("sum")
-        usual = areas.assign(usual=areas.season.where(is_main, WHOLE_YEAR)).groupby(place).usual.last()
-        seasons = seasons.fillna(rows[place].join(usual, on=place).usual)
-    return seasons.fillna(WHOLE_YEAR)
+    return _nearest_known(rows, "season", ["district_id"], ["state"]).fillna(WHOLE_YEAR)
 
 
 def expected_yield_t_ha(rows: pd.DataFrame) -> pd.Series:
-    expected = pd.Series(float("nan"), rows.index)
-    for place in (["district_id", "crop"], ["state", "crop"], ["crop"]):
-        sums = _forecasts().groupby(place)[["production_t", "area_ha"]].sum()
-        expected = expected.fillna(rows[place].join((sums.production_t / sums.area_ha).rename("t_ha"), on=place).t_ha)
-    return expected
+    return _nearest_known(rows, "yield_t_ha", ["district_id"], ["state"], [])
 
 
 def expected_area_ha(rows: pd.DataFrame) -> pd.Series:

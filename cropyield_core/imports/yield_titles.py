@@ -26,7 +26,8 @@ def names_in(title: str) -> dict[str, str]:
 
 def _spelled(title: str, index: NameIndex[Any]) -> set[str]:
     """The longest match wins, so that black gram is not also gram."""
-    words, found, at = re.findall(r"[^\W\d_]+|&", title), {}, 0
+    words, at = re.findall(r"[^\W\d_]+|&", title), 0
+    found: dict[object, str] = {}
     while at < len(words):
         phrases = (" ".join(words[at : at + length]) for length in (3, 2, 1))
         phrase = next((phrase for phrase in phrases if len(phrase) > 2 and index.find(phrase)), "")

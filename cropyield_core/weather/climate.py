@@ -1,5 +1,7 @@
 """Monthly normals for every district, with what is borrowed from neighbours labelled so."""
 
+from functools import lru_cache
+
 import numpy as np
 import pandas as pd
 
@@ -25,7 +27,7 @@ def from_neighbours(own: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
 
     Also gives the lenders' names for each district that borrows.
     """
-    lenders, km = nearest(district_points(own.index), NEIGHBOURS)
+    lenders, km = _lenders(tuple(own.index))
     weights = 1 / np.maximum(km.to_numpy(), 10) ** 2
     values = own.loc[lenders.to_numpy().ravel()].to_numpy().reshape(*lenders.shape, -1)
     mean = np.einsum("dn,dnc->dc", weights / weights.sum(axis=1, keepdims=True), values)
@@ -34,6 +36,12 @@ def from_neighbours(own: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
     names = district_table().district.to_dict()
     borrowers = lenders.drop(own.index)
     return filled, pd.Series([", ".join(map(names.get, row)) for row in borrowers.to_numpy()], borrowers.index, "str")
+
+
+@lru_cache(maxsize=8)
+def _lenders(district_ids: tuple[int, ...]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The months of one year mostly have data for the same districts."""
+    return nearest(district_points(pd.Index(district_ids)), NEIGHBOURS)
 
 
 def grid_sources(weather: CatalogueWeather) -> pd.DataFrame:

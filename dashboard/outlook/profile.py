@@ -12,7 +12,7 @@ from cropyield_core.planning.view import MapView
 from dashboard.charts import show_chart
 from dashboard.job_widgets import offer_download
 from dashboard.outlook.figures import causes_figure
-from dashboard.tabs import show_tabs_apart
+from dashboard.tabs import Parts, show_tabs_apart
 
 _NUMBER = st.column_config.NumberColumn
 _COLUMNS: dict[str, Any] = {
@@ -33,7 +33,7 @@ _YIELDS = {"yield_t_ha": "Yield", "observed_t_ha": "Yield", "low_t_ha": "Low", "
 def show_profile(view: MapView, district_id: int) -> None:
     profile = DistrictProfile(view, district_id)
     st.header(f"Profile of {profile.row.district}", anchor=False)
-    parts = {
+    parts: Parts = {
         "What drives this figure": partial(_causes, profile),
         "Neighbours and state": lambda: _table(profile.neighbours, view),
         "Its crops by area": partial(_crops, profile),
