@@ -25,14 +25,19 @@ def languages() -> dict[str, str]:
     return {code: Locale.parse(code).display_name or code for code in codes}
 
 
+@cache
+def _language_index() -> NameIndex[str]:
+    names = {code: [code, name, Locale.parse(code).english_name or code] for code, name in languages().items()}
+    return NameIndex("language", names)
+
+
 def current_language() -> str:
     return _current.get()
 
 
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
-    names = {code: [code, name, Locale.parse(code).english_name or code] for code, name in languages().items()}
-    token = _current.set(NameIndex("language", names).resolve(language))
+    token = _current.set(language if language == ENGLISH else _language_index().resolve(language))
     try:
         yield
     finally:

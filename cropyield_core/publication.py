@@ -38,7 +38,8 @@ class Publication:
             raise self._damaged() from error
 
     def table(self, name: str, columns: list[str] | None = None, **equal_to: object) -> pd.DataFrame:
-        filters = [(column, "==", value) for column, value in equal_to.items()]
+        """A list stands for any of its values."""
+        filters = [(column, "in" if isinstance(value, list) else "==", value) for column, value in equal_to.items()]
         try:
             return pd.read_parquet(
                 self.folder / f"{name}.parquet",

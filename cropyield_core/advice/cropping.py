@@ -41,8 +41,7 @@ class Cropping:
     @cached_property
     def forecasts(self) -> pd.DataFrame:
         years = range(min(self.first_year, self.outlook.years[-1]), self.outlook.years[-1] + 1)
-        rows = pd.concat(self.outlook.seasons(year=year) for year in years)
-        return rows[rows.crop.isin(advised_crops())].set_index(SERIES).sort_index()
+        return self.outlook.seasons(year=list(years), crop=advised_crops()).set_index(SERIES).sort_index()
 
     @cached_property
     def areas(self) -> pd.DataFrame:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
-import requests
 
 from cropyield_core.gate import Permit
 from cropyield_core.places.geometry import district_points
@@ -14,7 +13,7 @@ from cropyield_core.progress import Progress
 from cropyield_core.publication import current_publication, publish
 from cropyield_core.records.dates import today
 from cropyield_core.weather.departures import whole_months
-from cropyield_core.weather.power_client import Cell, request_days
+from cropyield_core.weather.power_cell import Cell
 from cropyield_core.weather.results import RECENT_MONTHS
 from cropyield_core.workspace import Workspace, write_bytes
 
@@ -43,6 +42,10 @@ def stored_days(workspace: Workspace, cell: Cell) -> pd.DataFrame | None:
 
 def update(permit: Permit, district_ids: Iterable[int], progress: Progress) -> int:
     """Returns how many cells were asked for. One that was updated today is not."""
+    import requests
+
+    from cropyield_core.weather.power_client import request_days
+
     end = today()
     cells, asked = cells_of(district_ids), 0
     with requests.Session() as session:

@@ -4,7 +4,6 @@ import datetime
 import os
 import re
 import time
-from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 import pandas as pd
@@ -12,6 +11,7 @@ import requests
 
 from cropyield_core.errors import CropyieldError
 from cropyield_core.records.weather_reader import read_weather_text
+from cropyield_core.weather.power_cell import Cell
 
 URL_VARIABLE = "CROPYIELD_POWER_URL"
 _URL = "https://power.larc.nasa.gov/api/temporal/daily/point"
@@ -20,18 +20,6 @@ TIMEOUT_S = (10, 90)
 WAITS_S = (1, 4, 15, 45)
 MAX_WAIT_S = 120
 _LONGEST_LAG = pd.Timedelta(days=7)
-
-
-@dataclass(frozen=True, order=True)
-class Cell:
-    """The centre of a cell of POWER's grid, which is 0.5° by 0.625°."""
-
-    latitude: float
-    longitude: float
-
-    @classmethod
-    def around(cls, latitude: float, longitude: float) -> "Cell":
-        return cls(round(latitude / 0.5) * 0.5, round(longitude / 0.625) * 0.625)
 
 
 class _TryAgain(Exception):

@@ -48,10 +48,14 @@ class Outlook:
         return self.layers[0][1]
 
     @cached_property
+    def _layers_in_use(self) -> list[tuple[str, Publication]]:
+        in_use = set(self.series.results.unique())
+        return [(origin, results) for origin, results in self.layers if origin in in_use]
+
+    @cached_property
     def years(self) -> range:
         """The years for which most series have a forecast."""
-        in_use = self.series.results.unique()
-        manifests = [results.manifest for origin, results in self.layers if origin in in_use]
+        manifests = [results.manifest for _, results in self._layers_in_use]
         return range(
             min(manifest["records_end"] for manifest in manifests) + 1,
             max(manifest["last_forecast_year"] for manifest in manifests) + 1,
@@ -79,7 +83,7 @@ class Outlook:
         """Each series' own forecasts at sowing, with no totals and no new districts."""
         return pd.concat(
             results.table("forecasts", None, **equal_to).assign(results=origin, model=results.manifest["model"])
-            for origin, results in self.layers
+            for origin, results in self._layers_in_use
         ).merge(self.series.reindex(columns=[*SERIES, "results", "normal_t_ha"]))
 
     @cached_property
