@@ -73,6 +73,10 @@ def status(url, path="/", **headers):
 
 
 def give(page, name, text):
+    """Until a rerun ends, the page also holds the last run's box."""
+    page.get_by_text("Map colours").first.wait_for()
+    page.locator("[data-test-script-state=notRunning]").wait_for()
+    expect(page.locator("input[type=file]")).to_have_count(1)
     page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": text.encode()})
 
 

@@ -133,8 +133,13 @@ def test_what_is_open_is_asked_and_its_option_settles_it(text, options, area_and
             "District,Crop,Year,Area,Production (t)\nMoga,wheat,2022,500000,900000\nNote: area in acres",
             [["Moga", "wheat", "rabi", 2022, 202_342.8211, 900_000]],
         ),
+        (
+            "No,District,Crop,Year,Area (ha),Production (t)\nKHARIF\n,Gaya\n1,,maize,2022,1,2\nRABI\n,Patna\n"
+            "1,,maize,2022,2,4",
+            [["Gaya", "maize", "kharif", 2022, 1, 2], ["Patna", "maize", "rabi", 2022, 2, 4]],
+        ),
     ],
-    ids=["sub-headings", "sections", "typed by hand", "footnote"],
+    ids=["sub-headings", "sections", "typed by hand", "footnote", "names on rows of their own"],
 )
 def test_a_sheet_as_an_office_lays_it_out(text, records):
     assert figures(preview(text).rows) == records

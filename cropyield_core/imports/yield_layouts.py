@@ -51,9 +51,9 @@ class YieldTable:
 
 def is_yield_header(header: Header) -> bool:
     """The row that names the measures. A title that gives their units has no name of a place or time near it."""
-    measures = set(map(measure_of, header.cells))
+    measures = {measure_of(cell) for cell in header.cells if _is_measure(cell)}
     near = [cell for row in [*header.above[-_MOST_HEADER_ROWS:], header.cells] for cell in row]
-    return AREA in measures and len(measures - {None}) > 1 and any(name_key(cell) in _KEY_SPELLINGS for cell in near)
+    return AREA in measures and len(measures) > 1 and any(name_key(cell) in _KEY_SPELLINGS for cell in near)
 
 
 def read_yield_table(header: Header) -> YieldTable:
@@ -67,7 +67,8 @@ def read_yield_table(header: Header) -> YieldTable:
     name_columns = [
         at for row in [*above, header.cells] for at, cell in enumerate(row) if name_key(cell) in _KEY_SPELLINGS
     ]
-    below = list(takewhile(lambda row: _goes_on(row, name_columns), grid.head(_MOST_HEADER_ROWS).to_numpy().tolist()))
+    next_rows = grid.head(_MOST_HEADER_ROWS).to_numpy().tolist()
+    below = list(takewhile(lambda row: any(row[first:]) and _goes_on(row, name_columns), next_rows))
     top = [[cell.strip() for cell in row] for row in [*above, header.cells, *below]]
     names = [next(filter(None, column), "") for column in zip(*top, strict=True)]
     keys = Header("", "", [], names).positions(_KEYS)
@@ -90,7 +91,7 @@ def read_yield_table(header: Header) -> YieldTable:
     else:
         lone = grid[((grid != "").sum(axis="columns") == 1) & ~has_figures]
         sections = pd.Series(["".join(row) for row in lone.to_numpy()], lone.index, "str")
-        named = _filled_down(named.drop(sections.index), grid)
+        named = _filled_down(named, grid)
     cells = pd.concat(_group_cells(named, grid, group) for group in groups).sort_index(kind="stable")
     cells = cells[(cells[list(MEASURES)] != "").any(axis="columns")]
     if "nested" in keys:

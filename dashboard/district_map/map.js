@@ -38,6 +38,7 @@ async function create(parent, shapesPath) {
     add(tip, "b", "", target.dataset.name);
     add(tip, "div", "", target.tipText);
     tip.hidden = false;
+    tip.about = target;
     const frame = root.getBoundingClientRect();
     tip.style.left = `${Math.max(0, Math.min(clientX - frame.left + 14, frame.width - tip.offsetWidth))}px`;
     tip.style.top = `${clientY - frame.top + 18}px`;
@@ -90,6 +91,8 @@ function recolour({ part, districts, states }, data) {
     path.style.fill = data.colours[colour] ?? data.noFigure;
     path.tipText = data.tips[wording]?.replaceAll("{}", () => numbers.shift());
   }
+  const tip = part(".tip");
+  if (tip.about) tip.lastChild.textContent = tip.about.tipText;
   for (const [name, path] of states) path.style.display = data.state && name !== data.state ? "none" : "";
   part(".open").setAttribute("d", districts.get(String(data.open))?.getAttribute("d") ?? "");
 
