@@ -23,7 +23,7 @@ def crowd(workspace):
 
     async def browse(browser, url):
         pages = [await arrive(browser, url, lambda frame, kept=kept: kept.append(frame)) for kept in sent]
-        await report("in browsers", url, map(tour, pages, range(VISITORS)))
+        await report("in browsers", url, map(tour, pages, range(VISITORS), strict=True))
 
     in_browser(workspace, browse)
     with dashboard(workspace.root) as url:

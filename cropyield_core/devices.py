@@ -28,7 +28,7 @@ def finds_gpu(library: str) -> bool:
     return GPU_PROBES[library]()
 
 
-def booster_device(booster: "xgboost.Booster") -> str:
+def booster_device(booster: xgboost.Booster) -> str:
     """XGBoost falls back to the CPU with only a warning, so the booster is asked what it used."""
     return json.loads(booster.save_config())["learner"]["generic_param"]["device"].split(":")[0]
 

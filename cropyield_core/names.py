@@ -2,13 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import Generic, TypeVar
 
 from rapidfuzz import fuzz, process
 
 from cropyield_core.errors import CropyieldError
-
-T = TypeVar("T")
 
 
 def name_key(name: str) -> str:
@@ -19,7 +16,7 @@ def split_names(cell: str) -> list[str]:
     return [name for name in cell.split(";") if name]
 
 
-class NameIndex(Generic[T]):
+class NameIndex[T]:
     """Exact look-up over every spelling of a thing. Near misses are suggested, never chosen."""
 
     def __init__(self, kind: str, spellings: Mapping[T, Iterable[str]]) -> None:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Tunable:
-    def suggest(self, trial: "Trial") -> None:
+    def suggest(self, trial: Trial) -> None:
         """Declare the search space by asking `trial` for fields by name. It must hold their defaults."""
 
     @classmethod

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 import streamlit as st
 
@@ -23,7 +22,6 @@ from cropyield_core.records.dates import today
 from dashboard.language_picker import choose_one
 from dashboard.text import literal
 
-T = TypeVar("T")
 _COLOURS = {"low": "orange", "high": "blue", "strongly acid": "red", "strongly alkaline": "red"}
 
 
@@ -87,7 +85,7 @@ def _typed(label: str, key: str, value: str = "", width: int | None = None) -> s
     )
 
 
-def _checked(read: Callable[[], T]) -> tuple[T | None, bool]:
+def _checked[T](read: Callable[[], T]) -> tuple[T | None, bool]:
     try:
         return read(), False
     except CropyieldError as error:

@@ -1,13 +1,11 @@
 """The language switch on the farmer's pages, and choices that keep their value when it is switched."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from cropyield_core.language import ENGLISH, current_language, languages
-
-T = TypeVar("T")
 
 
 def pick_language() -> str:
@@ -24,7 +22,7 @@ def pick_language() -> str:
     )
 
 
-def choose_one(
+def choose_one[T](
     label: str, options: Mapping[T, str], key: str, default: T | None = None, listed: bool = False, **looks: Any
 ) -> T | None:
     """Streamlit knows a choice by its wording, so each language has its own widget over one remembered value."""

@@ -28,7 +28,7 @@ class CropAdvice:
     card_html: str
 
     @classmethod
-    def of(cls, advice: Advice) -> "CropAdvice":
+    def of(cls, advice: Advice) -> CropAdvice:
         notes = [machine_notice(), *wording.month_notes(advice), *wording.soil_notes(advice.field)]
         notes += wording.footnotes(advice)
         calendar = pd.DataFrame.from_dict(calendar_rows(advice), orient="index", columns=list(advice.calendar))

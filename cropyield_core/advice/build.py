@@ -46,7 +46,7 @@ class SowingRecord:
         self.normals = climate_results(workspace).table("normals")
 
     @classmethod
-    def fetched(cls, permit: Permit, progress: Progress) -> "SowingRecord":
+    def fetched(cls, permit: Permit, progress: Progress) -> SowingRecord:
         # Its votes serve the whole country, so one state's imports are not enough to learn from.
         if catalogue_yields(permit.workspace) is None:
             fetch_records(permit, progress)

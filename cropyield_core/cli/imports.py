@@ -67,7 +67,7 @@ def import_file(
         say(f"Stored as import {preview.id}. {next_step}, and `cropyield data remove {preview.id}` undoes this.")
 
 
-def _describe(preview: "ImportPreview") -> None:
+def _describe(preview: ImportPreview) -> None:
     lines = [f"{preview.file} ({preview.layout}): {preview.holds}.", *preview.notes]
     lines += [f"Set aside, {count:,}: {reason}" for reason, count in preview.reasons.items()]
     for name, matches in preview.unknown_names.items():

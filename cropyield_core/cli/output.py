@@ -28,7 +28,7 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def print_rows(rows: "pd.DataFrame", output: Format, table_columns: list[str] | None = None) -> None:
+def print_rows(rows: pd.DataFrame, output: Format, table_columns: list[str] | None = None) -> None:
     from cropyield_core.exports import to_csv
 
     rows = rows.assign(**{name: rows[name].dt.strftime("%Y-%m-%d") for name in rows.select_dtypes("datetime")})
@@ -42,7 +42,7 @@ def print_rows(rows: "pd.DataFrame", output: Format, table_columns: list[str] | 
     sys.stdout.flush()
 
 
-def _aligned(rows: "pd.DataFrame") -> str:
+def _aligned(rows: pd.DataFrame) -> str:
     """Column by column: pandas' own table takes half a minute over the country's records."""
     columns = []
     for name, values in rows.items():

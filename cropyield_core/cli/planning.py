@@ -140,12 +140,12 @@ def _year(text: str) -> int:
     return parse_crop_year(text)
 
 
-def _what_if(monsoon: float, rain: float, heat: float, replay: str | None) -> "WhatIf":
+def _what_if(monsoon: float, rain: float, heat: float, replay: str | None) -> WhatIf:
     from cropyield_core.yields.what_if import WhatIf
 
     return WhatIf(monsoon, rain, heat, None if replay is None else _year(replay))
 
 
-def _say_supposed(what_if: "WhatIf") -> None:
+def _say_supposed(what_if: WhatIf) -> None:
     if what_if:
         say(f"This is a what-if, not a forecast: {what_if}.")

@@ -28,7 +28,7 @@ def _by_month(table: pd.DataFrame, month_columns: list[str]) -> pd.DataFrame:
     """Negative rain marks a missing month, and so does a whole year of zeros. A key given twice is dropped."""
     months = table[month_columns].set_axis(range(1, 13), axis="columns")
     months = months.where(months >= 0)
-    keys = table.filter(["year"]).assign(district_id=list(map(find_district, table.state, table.district)))
+    keys = table.filter(["year"]).assign(district_id=list(map(find_district, table.state, table.district, strict=True)))
     usable = keys.district_id.notna() & (months.sum(axis="columns") > 0)
     rows = keys.join(months)[usable].drop_duplicates().drop_duplicates(list(keys), keep=False)
     rows = rows.melt(list(keys), var_name="month", value_name="rain_mm").dropna()

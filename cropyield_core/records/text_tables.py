@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from cropyield_core.errors import CropyieldError, Question
 from cropyield_core.names import choose, name_key
@@ -17,7 +17,6 @@ from cropyield_core.records.table_files import MAX_FILE_BYTES, File, check_size,
 if TYPE_CHECKING:
     from _csv import Reader
 
-T = TypeVar("T")
 PLACE_HEADINGS = {
     "state": "state states statename stateut statesuts stateutname nameofstate",
     "district": "district districts districtname dist distname nameofdistrict nameofthedistrict nameofthedistricts",
@@ -51,7 +50,7 @@ class Header:
                 row = row[:width] + [""] * (width - len(row))
             yield reader.line_num, row
 
-    def with_unit_row(self) -> "Header":
+    def with_unit_row(self) -> Header:
         """A row of units under the headings becomes part of them, as in `tmax (F)`."""
         _, row = next(self.rows(), (0, []))
         units = [cell.strip("()[] -") for cell in row]
@@ -88,7 +87,7 @@ def reading(name: str) -> Iterator[None]:
         raise CropyieldError(f"Cannot read {name}. {error}") from error
 
 
-def read_table_file(file: File, is_header: Finder, read: Callable[[str], T], max_bytes: int = MAX_FILE_BYTES) -> T:
+def read_table_file[T](file: File, is_header: Finder, read: Callable[[str], T], max_bytes: int = MAX_FILE_BYTES) -> T:
     """For a caller that has no options to offer, so that a question is a refusal."""
     with reading(file.name):
         try:
@@ -127,5 +126,5 @@ def is_summary(row: list[str]) -> bool:
     return any(map(_SUMMARY.fullmatch, row))
 
 
-def _reader(text: str, separator: str) -> "Reader":
+def _reader(text: str, separator: str) -> Reader:
     return csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)

@@ -49,7 +49,7 @@ class Database:
 
         try:
             url = sqlalchemy.make_url(address)
-        except (ValueError, sqlalchemy.exc.ArgumentError):
+        except ValueError, sqlalchemy.exc.ArgumentError:
             url = None
         # After a second @, part of the password would be taken for the host, and named in errors.
         if url is None or url.get_backend_name() not in ("postgresql", "postgres") or address.count("@") > 1:

@@ -84,7 +84,7 @@ class MonthlyWeather:
         return 12 * self.years[:, None] + SEASON_MONTHS[season] - 1
 
     def _departure(self, value: Floats, known: Floats, anomaly: Floats, usual: Floats, season: str) -> Departure:
-        last_month = (self._months(season) * np.isfinite(anomaly)).max(axis=2)
+        last_month = (self._months(season) * np.isfinite(anomaly)).max(axis=2).astype(float)
         return Departure(np.nan_to_num(value), np.nan_to_num(known), last_month, np.broadcast_to(usual, value.shape))
 
 

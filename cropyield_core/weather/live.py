@@ -36,7 +36,7 @@ def stored_days(workspace: Workspace, cell: Cell) -> pd.DataFrame | None:
     """It runs to the day of the last update, whose last rows are empty. A damaged file counts as none."""
     try:
         return pd.read_parquet(cell_file(workspace, cell), page_checksum_verification=True)
-    except (OSError, pa.ArrowInvalid):
+    except OSError, pa.ArrowInvalid:
         return None
 
 

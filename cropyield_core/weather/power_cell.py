@@ -11,5 +11,5 @@ class Cell:
     longitude: float
 
     @classmethod
-    def around(cls, latitude: float, longitude: float) -> "Cell":
+    def around(cls, latitude: float, longitude: float) -> Cell:
         return cls(round(latitude / 0.5) * 0.5, round(longitude / 0.625) * 0.625)

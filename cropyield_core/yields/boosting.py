@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _BINS = 64
 
 
-def binned(features: pd.DataFrame, target: Any, weights: pd.Series | None = None) -> "xgboost.QuantileDMatrix":
+def binned(features: pd.DataFrame, target: Any, weights: pd.Series | None = None) -> xgboost.QuantileDMatrix:
     import xgboost
 
     return xgboost.QuantileDMatrix(features.astype(np.float32), target, weight=weights, max_bin=_BINS)
@@ -23,7 +23,7 @@ def binned(features: pd.DataFrame, target: Any, weights: pd.Series | None = None
 class Boosted:
     """Fits when it is made. Call it with a table that has the same columns, to predict."""
 
-    def __init__(self, matrix: "xgboost.QuantileDMatrix", rounds: int, watch: bool = False, **parameters: Any) -> None:
+    def __init__(self, matrix: xgboost.QuantileDMatrix, rounds: int, watch: bool = False, **parameters: Any) -> None:
         import xgboost
 
         log: dict[str, Any] = {}

@@ -122,7 +122,7 @@ def _area_features(history: History) -> dict[str, Floats]:
     recent, slow = (_mean_within_borders(area_ha, changes, half_life) for half_life in (1, 5))
     momentum = np.log(recent / slow)
     step = np.where(changes, np.nan, np.log(area_ha / year_before(recent)))
-    past_error = running_mean(np.minimum(np.abs(step), 2), 4)
+    past_error = running_mean(np.abs(step).clip(max=2), 4)
     weight = pooling_weight(history, recent)
     by_state = history.group_numbers("state", "crop", "season")
     return {

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -19,8 +19,6 @@ from cropyield_core.yields.weather_features import WeatherFeatures
 if TYPE_CHECKING:
     from cropyield_core.yields.models.interface import YieldModel
 
-T = TypeVar("T")
-Model = TypeVar("Model", bound="YieldModel")
 SEED = 0
 TRAINING_CASES = 150_000
 RANGE_CASES = 60_000
@@ -51,11 +49,11 @@ class Groundwork:
     def effects(self) -> WeatherEffects:
         return self.once("effects", lambda: fit_effects(self.history, self.required_weather().monthly, SEED))
 
-    def fitted(self, model: Model) -> Model:
+    def fitted[Model: YieldModel](self, model: Model) -> Model:
         """An ensemble's members are often fitted already, for tests of their own."""
         return self.once(repr(model), lambda: model.fit_on(self))
 
-    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+    def once[T](self, key: Hashable, make: Callable[[], T]) -> T:
         if key in self._made:
             self._saved_s += self._made[key][1]
         else:

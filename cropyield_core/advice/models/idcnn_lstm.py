@@ -37,7 +37,7 @@ class IdcnnLstm(Recommender):
     ridge: float = 1
     device: str = "auto"
 
-    def suggest(self, trial: "Trial") -> None:
+    def suggest(self, trial: Trial) -> None:
         """What the paper's ant colony chooses."""
         trial.suggest_int("layers", 1, 4)
         trial.suggest_int("kernels", 16, 96, log=True)
@@ -88,7 +88,7 @@ class IdcnnLstm(Recommender):
         return (sequences - self.scaler_.mean_) / self.scaler_.scale_
 
 
-def _solve_output(network: "IdcnnNetwork", sequences: Floats, targets: Floats, ridge: float) -> None:
+def _solve_output(network: IdcnnNetwork, sequences: Floats, targets: Floats, ridge: float) -> None:
     import torch
 
     weight, bias = network.output.weight, network.output.bias

@@ -66,7 +66,7 @@ class WeightedNeighbours:
 
 
 def _xgboost(seed: int, **parameters: Any) -> Any:
-    from xgboost import XGBClassifier
+    from xgboost.sklearn import XGBClassifier
 
     return XGBClassifier(**{"learning_rate": 0.2, "max_bin": 64, "n_jobs": 1, "random_state": seed, **parameters})
 

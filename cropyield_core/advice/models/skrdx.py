@@ -33,7 +33,7 @@ class SKRDX(Recommender):
     neighbours: int = 200
     threshold: float = 0.4
 
-    def suggest(self, trial: "Trial") -> None:
+    def suggest(self, trial: Trial) -> None:
         """The vote's. Each fit tunes the members over their grids."""
         trial.suggest_int("neighbours", 10, 600, log=True)
         trial.suggest_float("threshold", 0.1, 0.8)

@@ -33,7 +33,7 @@ class Fold:
         self.seen, self.unseen = seen, unseen
 
     @cached_property
-    def rows(self) -> "MemberRows":
+    def rows(self) -> MemberRows:
         from cropyield_core.weather.sg.training import MemberRows, training_examples
 
         return MemberRows.of(training_examples(self.seen, YEARS[0]).with_gaps(np.random.default_rng(0)))
@@ -72,12 +72,12 @@ class WeatherTarget(Target):
             raise CropyieldError("The demo has no daily weather, so sg cannot be tuned in it.")
         fetched_weather(workspace, progress)
 
-    def make(self, model: str, parameters: dict[str, Any], device: str) -> "SG":
+    def make(self, model: str, parameters: dict[str, Any], device: str) -> SG:
         from cropyield_core.weather.sg.training import SG
 
         return SG(**parameters, device=device)
 
-    def scores(self, model: "SG") -> Iterator[tuple[float, str]]:
+    def scores(self, model: SG) -> Iterator[tuple[float, str]]:
         """Each variable and day ahead counts alike."""
         squared = []
         for fold in self.folds:

@@ -39,7 +39,7 @@ class MemberRows:
     held: np.ndarray
 
     @classmethod
-    def of(cls, examples: Examples) -> "MemberRows":
+    def of(cls, examples: Examples) -> MemberRows:
         return cls(examples.inputs.sequence(), examples.inputs.summary(), examples.targets(), examples.block % 8 == 1)
 
 
@@ -55,7 +55,7 @@ class SG(Tunable):
     seed: int = 0
     device: str = "auto"
 
-    def suggest(self, trial: "Trial") -> None:
+    def suggest(self, trial: Trial) -> None:
         trial.suggest_int("epochs", 3, 10)
         trial.suggest_int("batch_size", 128, 2048, log=True)
         trial.suggest_float("learning_rate", 5e-4, 1e-2, log=True)
@@ -64,7 +64,7 @@ class SG(Tunable):
         trial.suggest_float("c", 2e-4, 0.05, log=True)
         trial.suggest_float("epsilon", 0, 0.3)
 
-    def fit(self, examples: Examples, progress: Progress = silent) -> "SG":
+    def fit(self, examples: Examples, progress: Progress = silent) -> SG:
         rng = np.random.default_rng(self.seed)
         examples = examples.with_gaps(rng)
         weights = self.fit_members(MemberRows.of(examples), stage(progress, 0, 0.85))

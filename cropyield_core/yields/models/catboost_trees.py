@@ -26,7 +26,7 @@ class CatBoostTrees(RatioModel):
     column_share: float = 1
     """A GPU always reads every column."""
 
-    def suggest(self, trial: "Trial") -> None:
+    def suggest(self, trial: Trial) -> None:
         """The paper's ranges, with `l2` carried on past 10. Log scales favour the cheap trials."""
         trial.suggest_int("rounds", 100, 1000, log=True)
         trial.suggest_int("depth", 3, 10, log=True)

@@ -27,7 +27,7 @@ class EcpIem(NetworkModel):
     hidden: int = 16
     balance: float = 0.4
 
-    def suggest(self, trial: "Trial") -> None:
+    def suggest(self, trial: Trial) -> None:
         super().suggest(trial)
         trial.suggest_int("keep", 12, 36)
         trial.suggest_int("hidden", 8, 64, log=True)
@@ -36,7 +36,7 @@ class EcpIem(NetworkModel):
     def sequence(self, cases: pd.DataFrame) -> Floats:
         return with_presence(np.concatenate(list(sequences_of(cases).swapaxes(0, 1)), axis=2))
 
-    def train(self, rows: NetworkRows) -> "Trained":
+    def train(self, rows: NetworkRows) -> Trained:
         from cropyield_core.yields.models.ecp_pipeline import EcpPipeline
 
         poor, arrays, schedule = rows.poor, rows.arrays, self.schedule(len(rows.learned))

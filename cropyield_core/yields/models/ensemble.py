@@ -43,7 +43,7 @@ class Ensemble(YieldModel):
     weather_memory: float = 0.85
     """How much of the weather's mark on the recent mean is taken back out."""
 
-    def suggest(self, trial: "Trial") -> None:
+    def suggest(self, trial: Trial) -> None:
         trial.suggest_float("evenness", 0, 1)
         trial.suggest_float("weather_memory", 0, 2)
 
@@ -60,14 +60,14 @@ class Ensemble(YieldModel):
     def device_used(self) -> str:
         return "+".join(sorted({member.device_used for member in self.members_}))
 
-    def read(self, groundwork: "Groundwork", cases: pd.DataFrame) -> pd.DataFrame:
+    def read(self, groundwork: Groundwork, cases: pd.DataFrame) -> pd.DataFrame:
         if self.reads_sequences:
             cases = groundwork.features.added_to(cases, SOWING, with_sequences=True)
         if groundwork.weather or self.reads_weather:
             return groundwork.effects().added_to(cases, self.lead == HARVEST)
         return cases.assign(recent_weather=0.0, season_weather=0.0)
 
-    def fit_on(self, groundwork: "Groundwork") -> Self:
+    def fit_on(self, groundwork: Groundwork) -> Self:
         self.members_ = [groundwork.fitted(member) for member in self._new_members()]
         held, errors = groundwork.once("held", lambda: _held_years(groundwork.training)), []
         for member in self._new_members() if held else []:
@@ -118,7 +118,7 @@ def _held_years(training: pd.DataFrame) -> list[pd.DataFrame]:
     return [part.iloc[:: len(part) // _WEIGHING_CASES + 1].reset_index(drop=True) for part in parts]
 
 
-def _held_errors(member: RatioModel, groundwork: "Groundwork", earlier: pd.DataFrame, later: pd.DataFrame) -> Floats:
+def _held_errors(member: RatioModel, groundwork: Groundwork, earlier: pd.DataFrame, later: pd.DataFrame) -> Floats:
     correction, weights = member.target(later)
     predicted = member.fit(member.read(groundwork, earlier)).predict_correction(member.read(groundwork, later))
     return ((predicted - correction) * np.sqrt(weights)).to_numpy()

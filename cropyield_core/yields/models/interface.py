@@ -43,11 +43,11 @@ class YieldModel(Tunable, ABC):
     def device_used(self) -> str:
         return "cpu"
 
-    def read(self, groundwork: "Groundwork", cases: pd.DataFrame) -> pd.DataFrame:
+    def read(self, groundwork: Groundwork, cases: pd.DataFrame) -> pd.DataFrame:
         """The cases, with whatever further columns it needs."""
         return groundwork.features.added_to(cases, self.lead, self.reads_sequences) if self.reads_weather else cases
 
-    def fit_on(self, groundwork: "Groundwork") -> Self:
+    def fit_on(self, groundwork: Groundwork) -> Self:
         key = type(self), self.lead, getattr(self, "device", None)
         return self.learn(groundwork.once(key, lambda: self.prepare(self.read(groundwork, groundwork.training))))
 

@@ -21,7 +21,7 @@ class IofLstm(RegressionNetwork):
     layers: int = 1
     dense_layers: int = 2
 
-    def suggest(self, trial: "Trial") -> None:
+    def suggest(self, trial: Trial) -> None:
         super().suggest(trial)
         trial.suggest_int("hidden", 8, 96, log=True)
         trial.suggest_int("layers", 1, 3)

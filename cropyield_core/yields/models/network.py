@@ -41,7 +41,7 @@ class NetworkRows:
     device: str
 
     @cached_property
-    def tensors(self) -> "list[list[torch.Tensor]]":
+    def tensors(self) -> list[list[torch.Tensor]]:
         """The rows to learn from and the held ones. They stay on the device from one trial to the next."""
         from cropyield_core.networks.trainer import to_tensors
 
@@ -64,7 +64,7 @@ class NetworkModel(RatioModel):
     optimiser: str = "adam"
     mixed_precision: bool = False
 
-    def suggest(self, trial: "Trial") -> None:
+    def suggest(self, trial: Trial) -> None:
         trial.suggest_int("epochs", 1, 6)
         trial.suggest_int("batch_size", 256, 4096, log=True)
         trial.suggest_float("learning_rate", 5e-4, 2e-2, log=True)
@@ -107,7 +107,7 @@ class NetworkModel(RatioModel):
         context = ((self.smooth_inputs(cases) - centre) / spread).clip(-3, 3).fillna(0)
         return self.sequence(cases), context.to_numpy(np.float32)
 
-    def schedule(self, case_count: int) -> "Schedule":
+    def schedule(self, case_count: int) -> Schedule:
         """Few records get small batches, or they would be over in a handful of steps."""
         from cropyield_core.networks.optimisers import OPTIMISERS
         from cropyield_core.networks.trainer import Schedule
@@ -127,13 +127,13 @@ class NetworkModel(RatioModel):
     def sequence(self, cases: pd.DataFrame) -> Floats: ...
 
     @abstractmethod
-    def train(self, rows: NetworkRows) -> "Trained": ...
+    def train(self, rows: NetworkRows) -> Trained: ...
 
 
 class RegressionNetwork(NetworkModel):
     """One network with one output."""
 
-    def train(self, rows: NetworkRows) -> "Trained":
+    def train(self, rows: NetworkRows) -> Trained:
         from cropyield_core.networks.trainer import train
 
         training, validation = rows.tensors
@@ -153,5 +153,5 @@ def with_presence(sequences: Floats) -> Floats:
     return np.concatenate([3 * np.nan_to_num(sequences), np.isfinite(sequences[..., :1])], axis=-1)
 
 
-def _weighted_mse(outputs: "torch.Tensor", targets: "torch.Tensor") -> "torch.Tensor":
+def _weighted_mse(outputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
     return (targets[:, 1] * (outputs - targets[:, 0]) ** 2).mean()

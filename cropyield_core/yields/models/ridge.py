@@ -18,7 +18,7 @@ class Ridge(RatioModel):
     penalty: float = 0.2
     """For each case, so that it means the same on few records as on many."""
 
-    def suggest(self, trial: "Trial") -> None:
+    def suggest(self, trial: Trial) -> None:
         trial.suggest_float("penalty", 1e-3, 5, log=True)
 
     def dataset(self, cases: pd.DataFrame, correction: pd.Series, weights: pd.Series) -> Any:

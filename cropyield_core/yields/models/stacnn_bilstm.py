@@ -24,7 +24,7 @@ class StacnnBilstm(RegressionNetwork):
     hidden: int = 8
     activation: str = "gelu"
 
-    def suggest(self, trial: "Trial") -> None:
+    def suggest(self, trial: Trial) -> None:
         super().suggest(trial)
         trial.suggest_int("filters", 4, 32, log=True)
         trial.suggest_int("hidden", 4, 32, log=True)

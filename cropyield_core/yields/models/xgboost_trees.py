@@ -24,7 +24,7 @@ class XGBoostTrees(RatioModel):
     row_share: float = 0.7
     column_share: float = 0.5
 
-    def suggest(self, trial: "Trial") -> None:
+    def suggest(self, trial: Trial) -> None:
         trial.suggest_int("rounds", 40, 600, log=True)
         trial.suggest_int("depth", 2, 8)
         trial.suggest_float("learning_rate", 0.01, 0.2, log=True)
