@@ -66,15 +66,25 @@ __all__ = [
 
 
 def fetch(*, only: str | None = None, workspace: Workspace | None = None, progress: Progress = silent) -> None:
-    """Download the catalogue and store its records: `only` "yields" or "weather", or by default both."""
+    """Download the catalogue and store its records: `only` "yields" or "weather", or by default both.
+
+    If some files cannot be had, it stores whatever does not depend on them, and then raises.
+    """
+    from cropyield_core.records.download import IncompleteDownload
     from cropyield_core.records.fetch import fetch_records
     from cropyield_core.weather.build import fetch_weather
 
     steps = {"yields": fetch_records, "weather": fetch_weather}
     chosen = list(steps) if only is None else [choose("kind of records", only, steps)]
+    failures: dict[str, str] = {}
     with changing(workspace or Workspace.open(), "download the records", progress) as permit:
         for number, name in enumerate(chosen):
-            steps[name](permit, stage(progress, number / len(chosen), (number + 1) / len(chosen)))
+            try:
+                failures |= steps[name](permit, stage(progress, number / len(chosen), (number + 1) / len(chosen)))
+            except IncompleteDownload as error:
+                failures |= error.failures
+    if failures:
+        raise IncompleteDownload(failures)
 
 
 def records(*, workspace: Workspace | None = None) -> pd.DataFrame:

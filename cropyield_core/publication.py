@@ -50,6 +50,9 @@ class Publication:
         except (OSError, pa.ArrowInvalid) as error:
             raise self._damaged() from error
 
+    def has(self, name: str) -> bool:
+        return name in self.manifest["sha256"]
+
     def file(self, name: str) -> bytes:
         path = self.folder / name
         content = path.read_bytes() if path.is_file() else b""
@@ -73,6 +76,13 @@ def current_publication(workspace: Workspace, name: str) -> Publication | None:
     except CropyieldError:
         # It reports the damage when it is read, and until then can still be replaced.
         return Publication(pointer.parent)
+
+
+def current_publications(workspace: Workspace, parent: str) -> tuple[Publication, ...]:
+    """The imports under `parent`, the oldest first."""
+    names = [pointer.parent.name for pointer in (workspace.root / parent).glob("*/current.json")]
+    found = filter(None, (current_publication(workspace, f"{parent}/{name}") for name in names))
+    return tuple(sorted(found, key=lambda stored: stored.manifest["imported"]))
 
 
 def own_or_shipped(workspace: Workspace, name: str) -> Publication:

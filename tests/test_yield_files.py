@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cropyield_core.errors import CropyieldError, Question
-from cropyield_core.imports.yield_units import read_unit
 from cropyield_core.records.numbers import read_numbers
 from cropyield_core.records.table_files import tables_in
+from cropyield_core.records.yield_units import read_unit
 from tests.files import DES_NESTED, DES_RECORDS, DES_WIDE, HEADER, figures, preview, workbook
 
 MOGA = [["Moga", "wheat", "rabi", 2022, 175_000, 875_000]]

@@ -11,7 +11,6 @@ from cropyield_core.gate import changing
 from cropyield_core.imports.preview import ImportOptions, ImportPreview
 from cropyield_core.imports.soil import is_soil_header, preview_soil
 from cropyield_core.imports.weather import preview_grid, preview_station
-from cropyield_core.imports.yield_layouts import is_yield_header
 from cropyield_core.imports.yields import preview_yields
 from cropyield_core.names import choose
 from cropyield_core.publication import withdraw
@@ -21,6 +20,7 @@ from cropyield_core.records.store import stored_yields
 from cropyield_core.records.table_files import MAX_FILE_BYTES, File, read_content, tables_in
 from cropyield_core.records.text_tables import Header, choose_table, find_header, reading
 from cropyield_core.records.weather_reader import is_weather_header
+from cropyield_core.records.yield_layouts import is_yield_header
 from cropyield_core.weather.imported import WEATHER_IMPORTS, weather_imports
 from cropyield_core.workspace import Workspace
 from cropyield_core.yields import results

@@ -11,9 +11,9 @@ from cropyield_core.crops import crop_table
 from cropyield_core.errors import CropyieldError, Question
 from cropyield_core.imports.preview import ImportOptions
 from cropyield_core.imports.reference import expected_area_ha, expected_yield_t_ha
-from cropyield_core.imports.yield_layouts import YieldTable
-from cropyield_core.imports.yield_units import AREA, MEASURES, PRODUCTION, YIELD, Unit, read_unit
 from cropyield_core.names import choose
+from cropyield_core.records.yield_layouts import YieldTable
+from cropyield_core.records.yield_units import AREA, MEASURES, PRODUCTION, YIELD, Unit, read_unit
 from cropyield_core.wording import amount, counted
 
 DES, UPAG, ICRISAT, DATA_GOV, PLAIN = "DES portal", "UPAg", "ICRISAT", "data.gov.in", "plain table"

@@ -6,10 +6,10 @@ import pandas as pd
 
 from cropyield_core.crops import ANNUAL, SEASONS, crop_index, find_crop_year
 from cropyield_core.imports.preview import ImportOptions
-from cropyield_core.imports.yield_headings import FOOTNOTE_MARKS, TOTAL
 from cropyield_core.names import NameIndex, name_key
 from cropyield_core.places.districts import country_index, district_index, district_table, state_index
 from cropyield_core.records.cleaning import each_distinct
+from cropyield_core.records.yield_headings import FOOTNOTE_MARKS, TOTAL
 
 _TOTAL = r"(?i)(?:^|[\s(])(?:sub-?)?total\b|^all(?: india| districts| crops| states)?$"
 _CROP_GROUP = r"(?i)^(?:(?:coarse |nutri\W*|shree anna\W*)*cereals|pulses|oil ?seeds|food ?grains|shree anna)$"

@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from cropyield_core.crops import crop_index, find_crop_year
-from cropyield_core.imports.yield_headings import SEASON_WORDS, years_in
 from cropyield_core.names import NameIndex
 from cropyield_core.places.districts import state_index
+from cropyield_core.records.yield_headings import SEASON_WORDS, years_in
 
 _LONGEST = 600
 

@@ -14,10 +14,8 @@ from cropyield_core.errors import CropyieldError, Question
 from cropyield_core.imports.preview import ImportOptions, ImportPreview, figures_id
 from cropyield_core.imports.reference import usual_season
 from cropyield_core.imports.yield_amounts import ICRISAT, Amounts, layout_of
-from cropyield_core.imports.yield_layouts import NAMES, UNITS, YieldTable, read_yield_table
 from cropyield_core.imports.yield_names import close_matches, identified
 from cropyield_core.imports.yield_titles import names_in
-from cropyield_core.imports.yield_units import AREA, MEASURES, PRODUCTION
 from cropyield_core.places.districts import district_table, resolve_district, state_index, with_place_names
 from cropyield_core.records.checks import KEY, REASONS
 from cropyield_core.records.cleaning import apply_checks
@@ -26,6 +24,8 @@ from cropyield_core.records.numbers import read_numbers
 from cropyield_core.records.overlay import lay_over
 from cropyield_core.records.store import EXPORT_COLUMNS, stored_yields
 from cropyield_core.records.text_tables import Header
+from cropyield_core.records.yield_layouts import NAMES, UNITS, YieldTable, read_yield_table
+from cropyield_core.records.yield_units import AREA, MEASURES, PRODUCTION
 from cropyield_core.wording import counted
 from cropyield_core.workspace import Workspace
 

@@ -11,14 +11,15 @@ from sklearn import metrics
 from cropyield_core.gate import Permit
 from cropyield_core.progress import Progress, stage
 from cropyield_core.records.catalogue import catalogue
-from cropyield_core.records.download import download
+from cropyield_core.records.download import IncompleteDownload, download
 
 Tables = dict[str, pd.DataFrame]
 """`figures`, and `confusion` where the paper has one."""
 
 
 def paper_file(permit: Permit, path: str, progress: Progress) -> Path:
-    download(permit, [source for source in catalogue() if source.path == path], stage(progress, 0, 0.005))
+    if failures := download(permit, [each for each in catalogue() if each.path == path], stage(progress, 0, 0.005)):
+        raise IncompleteDownload(failures)
     return permit.workspace.downloads / path
 
 

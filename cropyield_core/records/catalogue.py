@@ -9,7 +9,9 @@ from cropyield_core.bundled import DATA
 
 GROUP_NAMES = {
     "yields": "District crop area and production",
-    "rain": "Monthly district rain, normals and the ENSO index",
+    "official": "Official figures for states and India",
+    "farm": "Irrigated area by crop",
+    "rain": "Monthly district weather, normals and the ENSO index",
     "temperature": "Daily temperature grids",
     "daily": "Daily and hourly weather by place",
     "papers": "The papers' data sets, fetched only to reproduce one",
@@ -28,6 +30,8 @@ class Source:
     size_bytes: int
     sha256: str
     url: str
+    folders: str = ""
+    """The folders that are wanted of an archive. `sha256` is then their `archives.digest`."""
 
 
 @cache

@@ -120,6 +120,40 @@ def copied_figures(rows: pd.DataFrame) -> pd.Series:
     return pd.Series(rows.index.isin(pairs.row[copied]), index=rows.index)
 
 
+@check("The districts' yield is far from the state's official one, and no known slip accounts for the difference.")
+def against_official(rows: pd.DataFrame) -> pd.Series:
+    ratio, area_ratio = (rows.get(f"{name}_over_official", pd.Series(1, rows.index)) for name in ("yield", "area"))
+    # Beyond the midpoint between rice and paddy, some districts' rows are likely to be paddy.
+    too_high = ratio > np.where(rows.crop == "rice", 1.5**0.5, 2)
+    # Districts that cover a part of the state's area can well yield less than all of it.
+    return too_high | ((ratio < 0.5) & (area_ratio > 0.5))
+
+
+@check("The whole state's yield is below any that the crop gives, as when gur is reported as sugarcane.")
+def impossible_state_yield(rows: pd.DataFrame) -> pd.Series:
+    state = rows.groupby(["state", "crop", "year"])
+    state_t_ha = state.production_t.transform("sum") / state.area_ha.transform("sum")
+    return (state_t_ha < rows.crop.map(crop_table().min_state_yield_t_ha)) & (state.area_ha.transform("size") >= 3)
+
+
+@check("The state's areas are those of the years before, but under other districts' names.")
+def shifted_rows(rows: pd.DataFrame) -> pd.Series:
+    block = rows.groupby(["state", "crop", "season", "year"]).ngroup()
+    verdicts = []
+    for back in (1, 2):
+        before = rows[[*KEY, "area_ha"]].assign(year=rows.year + back).set_index(KEY).area_ha.rename("before_ha")
+        pairs = rows[[*KEY, "area_ha"]].join(before, on=KEY).assign(block=block).dropna()
+        in_order = [pairs.sort_values(["block", area])[area].to_numpy() for area in ("area_ha", "before_ha")]
+        pairs = pairs.sort_values("block")
+        sums = pairs.assign(by_name=(pairs.area_ha - pairs.before_ha).abs(), by_size=np.abs(np.subtract(*in_order)))
+        sums = sums.groupby("block")[["area_ha", "by_name", "by_size"]].sum(min_count=8).dropna()
+        is_steady = (sums.area_ha > 50_000) & (sums.by_size < 0.1 * sums.area_ha)
+        verdicts.append(is_steady & (sums.by_name > 0.3 * sums.area_ha) & (sums.by_name > 4 * sums.by_size))
+    # The year after a shifted one differs from it too, but not from the year before that.
+    shifted = verdicts[0] & verdicts[1].reindex(verdicts[0].index, fill_value=True)
+    return block.isin(shifted.index[shifted])
+
+
 @check("The area is larger than the district, even with the districts later carved out of it.")
 def impossible_area(rows: pd.DataFrame) -> pd.Series:
     land_ha = district_table().polygon_id.map(polygon_table().land_ha)

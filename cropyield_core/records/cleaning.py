@@ -8,9 +8,14 @@ import pandas as pd
 from cropyield_core.crops import ANNUAL, SEASONS, crop_index, crop_table, find_crop_year
 from cropyield_core.places.districts import district_table, find_district, state_index
 from cropyield_core.records.checks import CHECKS, KEY
+from cropyield_core.records.official import NO_FIGURES
+from cropyield_core.records.repairs import repaired
 
 RECORD_COLUMNS = [*KEY, "area_ha", "production_t", "source"]
 STORED_ORDER = ["crop", "season", "district_id", "year"]
+CROP_YEAR = ["district_id", "crop", "year"]
+_NOT_A_HARVEST = ["total_of_crops", "wrong_crop", "repeated_row", "total_of_seasons", "copied_figures"]
+_LEAST_MISSING_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -18,16 +23,29 @@ class Cleaned:
     records: pd.DataFrame
     set_aside: pd.DataFrame
     """The rows as they were read, each with the first `check` that it failed."""
+    repaired: pd.DataFrame
+    """The same for rows that were kept after a repair, which `check` names, with the `factor` on production."""
 
 
-def clean_yields(cells: pd.DataFrame) -> Cleaned:
+def clean_yields(cells: pd.DataFrame, official: pd.DataFrame = NO_FIGURES) -> Cleaned:
     """`cells` has source, line, and as text: state, district, crop, season, year, area and production."""
     cells = cells.reset_index(drop=True)
-    records, failed_check = apply_checks(identify(cells))
+    rows = repaired(identify(cells), official)
+    records, failed_check = apply_checks(rows)
+    lost = rows[failed_check.notna() & ~failed_check.isin(_NOT_A_HARVEST)]
+    records = records[RECORD_COLUMNS].assign(season_missing=_lacks_a_season(records, lost))
     return Cleaned(
-        records[RECORD_COLUMNS].sort_values(STORED_ORDER, ignore_index=True),
+        records.sort_values(STORED_ORDER, ignore_index=True),
         cells.assign(check=failed_check).dropna(subset="check").reset_index(drop=True),
+        cells.assign(check=rows.repair, factor=rows.factor)[rows.repair.notna() & failed_check.isna()],
     )
+
+
+def _lacks_a_season(records: pd.DataFrame, lost: pd.DataFrame) -> pd.Series:
+    """Whether so much of the crop's year was set aside in the district that the rest is no annual total."""
+    lost_ha = lost.groupby(KEY).area_ha.mean().groupby(CROP_YEAR).sum()
+    kept_ha = records.groupby(CROP_YEAR).area_ha.transform("sum")
+    return records[CROP_YEAR].join(lost_ha, on=CROP_YEAR).area_ha > _LEAST_MISSING_SHARE * kept_ha
 
 
 def apply_checks(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:

@@ -1,5 +1,6 @@
-"""Reads the Directorate of Economics and Statistics' long table of district area and production."""
+"""Reads the Directorate of Economics and Statistics' tables of district area and production."""
 
+import json
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -7,6 +8,7 @@ import pandas as pd
 
 from cropyield_core.errors import CropyieldError
 from cropyield_core.names import name_key
+from cropyield_core.records import archives
 
 COLUMNS = {
     "state": "state",
@@ -17,6 +19,26 @@ COLUMNS = {
     "area": "area",
     "production": "production",
 }
+# The source gave Chhattisgarh's Bijapur the new name of Karnataka's.
+_MISNAMED = {("Chhattisgarh", "Vijayapura"): "Bijapur"}
+
+
+def read_des_districts(path: Path) -> pd.DataFrame:
+    """The same cells from an archive with a JSON file for each district. `line` counts that file's records."""
+    rows = []
+    for _, content in archives.members(path):
+        file = json.loads(content)
+        state, district = file["metadata"]["state"], file["metadata"]["district"]
+        district = _MISNAMED.get((state, district), district)
+        rows += [
+            (state, district, each["crop"], each["season"], each["year"][:4], each["area_ha"], each["production"], line)
+            for line, each in enumerate(file["records"], 1)
+        ]
+    return (
+        pd.DataFrame(rows, columns=[*COLUMNS.values(), "line"])
+        .astype(dict.fromkeys(COLUMNS.values(), "str"))
+        .fillna("")
+    )
 
 
 def read_des_table(path: Path) -> pd.DataFrame:

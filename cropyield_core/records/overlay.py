@@ -6,11 +6,10 @@ import pandas as pd
 
 from cropyield_core.crops import season_overlaps
 from cropyield_core.records.checks import KEY
-from cropyield_core.records.cleaning import RECORD_COLUMNS, STORED_ORDER
+from cropyield_core.records.cleaning import CROP_YEAR, RECORD_COLUMNS, STORED_ORDER
 
 IMPORTED = "import "
 """How the `source` of an imported record begins. Its import's id follows."""
-CROP_YEAR = ["district_id", "crop", "year"]
 _SAME_BORDERS_WITHIN, _SAME_FIELDS_WITHIN = 1.1, 0.25
 _UPAG_ROUNDING_HA = 1000
 
@@ -50,7 +49,8 @@ def laid_over_in_turn(records: pd.DataFrame, imported: pd.DataFrame) -> pd.DataF
     for _, new in imported.groupby("source", sort=False):
         overlay = lay_over(rows, new)
         rows = pd.concat([rows.drop(overlay.replaced.index), overlay.added[RECORD_COLUMNS]], ignore_index=True)
-    return pd.concat([records.drop(touched), rows]).sort_values(STORED_ORDER, ignore_index=True)
+    rows = pd.concat([records.drop(touched), rows]).sort_values(STORED_ORDER, ignore_index=True)
+    return rows.assign(**rows.filter(["season_missing"]).eq(True))
 
 
 def _relabelled(met: pd.DataFrame, added: pd.DataFrame) -> pd.Series:

@@ -1,10 +1,11 @@
-"""Reads the catalogue's tables of monthly district rain. Each gives district_id, month and rain_mm."""
+"""Reads the catalogue's tables of water by district: monthly rain, as district_id, month and rain_mm; and irrigation."""
 
 import calendar
 from pathlib import Path
 
 import pandas as pd
 
+from cropyield_core.crops import crop_index
 from cropyield_core.places.districts import find_district
 
 
@@ -22,6 +23,17 @@ def read_imd_rain(path: Path) -> pd.DataFrame:
 def read_imd_rain_normals(path: Path) -> pd.DataFrame:
     table = pd.read_csv(path).rename(columns={"STATE_UT_NAME": "state", "DISTRICT": "district"})
     return _by_month(table, [name.upper() for name in calendar.month_abbr[1:]])
+
+
+def read_irrigated_area(path: Path) -> pd.DataFrame:
+    """Mean hectares by district_id and crop, on the borders of 1966, over years before any that are tested."""
+    table = pd.read_csv(path).query("2000 <= Year <= 2009")
+    names = table["Dist Name"].str.split("/").str[0]
+    areas = table.filter(like="IRRIGATED").rename(columns=lambda name: crop_index().find(name.split(" IRRIGATED")[0]))
+    areas = 1000 * areas.loc[:, areas.columns.notna()]
+    ids = pd.Series(list(map(find_district, table["State Name"], names, strict=True)), table.index, name="district_id")
+    means = areas.where(areas >= 0).groupby(ids).mean().rename_axis(columns="crop").stack().dropna()
+    return means.round().reset_index(name="irrigated_ha").astype({"district_id": "int64"})
 
 
 def _by_month(table: pd.DataFrame, month_columns: list[str]) -> pd.DataFrame:

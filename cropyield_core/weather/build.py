@@ -11,12 +11,13 @@ from cropyield_core.places.districts import district_table
 from cropyield_core.progress import Progress, stage
 from cropyield_core.publication import Publication, current_publication, made_if_missing, publish
 from cropyield_core.records.download import download
+from cropyield_core.records.fetch import loses_nothing
 from cropyield_core.records.weather_store import NAME as RECORDS
 from cropyield_core.records.weather_store import store_weather, stored_weather, weather_sources
 from cropyield_core.tunable import Tuned, tuned_facts
 from cropyield_core.weather import comparison, results
 from cropyield_core.weather.climate import district_normals
-from cropyield_core.weather.seasons import monthly_weather, season_weather
+from cropyield_core.weather.seasons import last_day_observed, monthly_weather, season_weather
 from cropyield_core.weather.series import CatalogueWeather
 from cropyield_core.weather.service import DistrictWeather
 from cropyield_core.weather.sg.members import Weights
@@ -25,19 +26,24 @@ from cropyield_core.workspace import Workspace
 FIRST_TEST_YEAR = 2023
 
 
-def fetch_weather(permit: Permit, progress: Progress) -> Publication:
-    """Download and store the records, and publish every district's normals and past seasons."""
-    download(permit, weather_sources(), stage(progress, 0, 0.6))
+def fetch_weather(permit: Permit, progress: Progress) -> dict[str, str]:
+    """Store what can be downloaded, and publish every district's normals and past seasons. Returns the failures."""
+    failures = download(permit, weather_sources(), stage(progress, 0, 0.6))
+    if not loses_nothing(permit.workspace, RECORDS, failures):
+        return failures
     progress(0.6, "Reading the weather records")
-    records = store_weather(permit)
+    records = store_weather(permit, failures)
     progress(0.7, "Working out each district's normals and past seasons")
     weather = CatalogueWeather(records)
     normals = district_normals(weather)
     months, facts = monthly_weather(weather, normals), {"records_sha256": records.manifest["sha256"]}
-    publish(permit, results.CLIMATE, {"normals": normals, "seasons": season_weather(weather, months)}, facts)
-    kept = months[["district_id", "year", "month", "rain_mm", "tmax_c", "tmin_c"]].round(2)
-    publish(permit, results.MONTHS, {"months": kept}, facts)
-    return records
+    seasons = season_weather(weather, months[months.rain_seen.fillna(1) == 1])
+    publish(permit, results.CLIMATE, {"normals": normals, "seasons": seasons.drop(columns="rain_seen")}, facts)
+    tables = {"months": months[["district_id", "year", "month", "rain_mm", "rain_seen", "tmax_c", "tmin_c"]].round(2)}
+    if records.has("irrigated"):
+        tables["irrigated"] = records.table("irrigated")
+    publish(permit, results.MONTHS, tables, facts | {"last_day": f"{last_day_observed(months):%Y-%m-%d}"})
+    return failures
 
 
 def required_months(permit: Permit, progress: Progress) -> Publication:
@@ -65,7 +71,8 @@ def build_weather_model(permit: Permit, tuned: Tuned | None, progress: Progress)
     from cropyield_core.weather.sg.evaluation import evaluate
     from cropyield_core.weather.sg.training import SG, training_examples
 
-    records = stored_weather(permit.workspace) or fetch_weather(permit, stage(progress, 0, 0.1))
+    while (records := stored_weather(permit.workspace)) is None:
+        fetch_weather(permit, stage(progress, 0, 0.1))
     places = CatalogueWeather(records).places()
     last_year = max(place.daily.index[-1].year for place in places)
     model = SG(**tuned.parameters) if tuned else SG()

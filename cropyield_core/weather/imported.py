@@ -5,7 +5,7 @@ from functools import lru_cache
 import pandas as pd
 
 from cropyield_core.gate import Permit
-from cropyield_core.publication import Publication, current_publication, publish
+from cropyield_core.publication import Publication, current_publications, publish
 from cropyield_core.records.weather_variables import FORECAST_VARIABLES
 from cropyield_core.weather.departures import MonthlyWeather, whole_months
 from cropyield_core.weather.series import GRID, by_day
@@ -24,10 +24,7 @@ def add_weather_import(permit: Permit, facts: dict[str, object], days: pd.DataFr
 
 
 def weather_imports(workspace: Workspace) -> tuple[Publication, ...]:
-    """The oldest first."""
-    names = [pointer.parent.name for pointer in (workspace.root / WEATHER_IMPORTS).glob("*/current.json")]
-    found = filter(None, (current_publication(workspace, f"{WEATHER_IMPORTS}/{name}") for name in names))
-    return tuple(sorted(found, key=lambda stored: stored.manifest["imported"]))
+    return current_publications(workspace, WEATHER_IMPORTS)
 
 
 def with_imported(series: dict[str, pd.DataFrame], workspace: Workspace, district_id: int) -> dict[str, pd.DataFrame]:

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from cropyield_core.weather.climate import MONTH_DAYS, from_neighbours, grid_sources
+from cropyield_core.weather.later_months import later_rain, later_temperature, usual_rain_mm
 from cropyield_core.weather.series import CatalogueWeather
 
 # Counted from January of the crop year's first calendar year: 13 is the next January.
@@ -20,12 +21,25 @@ _KEY = ["district_id", "year", "month"]
 
 
 def monthly_weather(weather: CatalogueWeather, normals: pd.DataFrame) -> pd.DataFrame:
-    """Every district's months, beside their normals."""
+    """Every district's months, beside their normals. Where `rain_seen` is under 1, rain is that share's, scaled up."""
     normal = normals.pivot(index=["district_id", "month"], columns="variable", values="mean")
     normal_mm = normal.rain_mm.unstack() * MONTH_DAYS
-    months = _monthly_temperature(weather).merge(_monthly_rain(weather, normal_mm), on=_KEY, how="outer")
+    records, temperature = weather.records, _monthly_temperature(weather)
+    rain = _filled_rain(records.table("monthly_rain"), normal_mm).assign(rain_seen=1.0)
+    if records.has("recent_months"):
+        temperature = pd.concat([temperature, later_temperature(records.table("recent_months"), temperature)])
+    if (later := later_rain(records, rain)) is not None:
+        seen = later.groupby(["year", "month"]).rain_seen.first()
+        rain = pd.concat([rain, _filled_rain(later, usual_rain_mm(rain).unstack()).join(seen, on=["year", "month"])])
+    months = temperature.merge(rain, on=_KEY, how="outer")
     months = months.join(normal[["tmax_c", "tmin_c"]].add_prefix("normal_"), on=["district_id", "month"])
     return months.join(normal_mm.stack().rename("normal_rain_mm"), on=["district_id", "month"])
+
+
+def last_day_observed(months: pd.DataFrame) -> pd.Timestamp:
+    last = months.sort_values(["year", "month"]).iloc[-1].fillna(1)
+    first = pd.Timestamp(int(last.year), int(last.month), 1)
+    return first + pd.Timedelta(days=round(last.rain_seen * first.days_in_month) - 1)
 
 
 def season_weather(weather: CatalogueWeather, months: pd.DataFrame) -> pd.DataFrame:
@@ -53,10 +67,10 @@ def _monthly_temperature(weather: CatalogueWeather) -> pd.DataFrame:
     return weather.cells.cell.reset_index().merge(months).drop(columns="cell")
 
 
-def _monthly_rain(weather: CatalogueWeather, normal_mm: pd.DataFrame) -> pd.DataFrame:
+def _filled_rain(reported: pd.DataFrame, normal_mm: pd.DataFrame) -> pd.DataFrame:
     """A district with no report takes its neighbours' share of their normal: totals do not carry over hills."""
     filled = []
-    for (year, month), reports in weather.records.table("monthly_rain").groupby(["year", "month"]):
+    for (year, month), reports in reported.groupby(["year", "month"]):
         own_mm = reports.set_index("district_id").rain_mm
         # The added millimetres keep a shower in a dry month from being a hundred times normal.
         base_mm = normal_mm[month] + 10

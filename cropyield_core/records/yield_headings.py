@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from cropyield_core.crops import crop_index
-from cropyield_core.imports.yield_units import AREA, PRODUCTION, YIELD, read_unit
+from cropyield_core.records.yield_units import AREA, PRODUCTION, YIELD, read_unit
 
 TOTAL = "Total"
 FOOTNOTE_MARKS = r"(?i)\s*(?:[*#@$]+|\((?:p|f|e|prov\w*|final)\.?\))\s*$"

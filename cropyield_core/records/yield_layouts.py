@@ -9,12 +9,12 @@ import pandas as pd
 
 from cropyield_core.crops import crop_index
 from cropyield_core.errors import CropyieldError
-from cropyield_core.imports.yield_headings import FOOTNOTE_MARKS, TOTAL, Heading, measure_of, read_heading, years_in
-from cropyield_core.imports.yield_units import AREA, MEASURES, read_unit
 from cropyield_core.names import name_key
 from cropyield_core.places.districts import state_index
 from cropyield_core.records.table_files import check_size
 from cropyield_core.records.text_tables import PLACE_HEADINGS, Header, is_summary
+from cropyield_core.records.yield_headings import FOOTNOTE_MARKS, TOTAL, Heading, measure_of, read_heading, years_in
+from cropyield_core.records.yield_units import AREA, MEASURES, read_unit
 
 NAMES = ["state", "district", "crop", "season", "year"]
 UNITS = [f"{measure}_unit" for measure in MEASURES]
