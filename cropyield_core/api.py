@@ -14,9 +14,10 @@ from cropyield_core.gate import changing
 from cropyield_core.imports.api import import_file, imports, preview_import, remove_import, store_import
 from cropyield_core.names import choose
 from cropyield_core.papers.api import reproduce, reproduction
-from cropyield_core.planning.api import district_profile, export, predict, watch_list
+from cropyield_core.planning.api import district_profile, export, predict, totals, watch_list
 from cropyield_core.progress import Progress, silent, stage
-from cropyield_core.records.store import export_records, required_yields, set_aside_rows
+from cropyield_core.records.official import OfficialFigures
+from cropyield_core.records.store import export_records, repaired_rows, required_yields, set_aside_rows
 from cropyield_core.tuning.api import check_gpu, promote, studies, study_trials, tune, undo_promotion
 from cropyield_core.weather.api import climate_normals, past_seasons, update_weather, weather
 from cropyield_core.workspace import Workspace
@@ -41,6 +42,7 @@ __all__ = [
     "fetch",
     "import_file",
     "imports",
+    "official_figures",
     "past_seasons",
     "predict",
     "preview_import",
@@ -49,6 +51,7 @@ __all__ = [
     "records",
     "remove_import",
     "remove_labelled",
+    "repaired",
     "reproduce",
     "reproduction",
     "score_recommenders",
@@ -56,6 +59,7 @@ __all__ = [
     "store_import",
     "studies",
     "study_trials",
+    "totals",
     "train_recommender",
     "tune",
     "undo_promotion",
@@ -91,6 +95,21 @@ def records(*, workspace: Workspace | None = None) -> pd.DataFrame:
     """The cleaned yield records."""
     workspace = workspace or Workspace.open()
     return marked(export_records(required_yields(workspace)), workspace)
+
+
+def official_figures(*, workspace: Workspace | None = None) -> pd.DataFrame:
+    """The ministry's figures for states and India that the workspace holds, each with its `status`."""
+    workspace = workspace or Workspace.open()
+    figures = OfficialFigures.of(workspace).table
+    if figures.empty:
+        raise CropyieldError("This workspace has no official figures yet. `cropyield data fetch` downloads them.")
+    return marked(figures.copy(), workspace)
+
+
+def repaired(*, workspace: Workspace | None = None) -> pd.DataFrame:
+    """The source's rows that were kept after a repair, each with its line, the `factor` on production and the reason."""
+    workspace = workspace or Workspace.open()
+    return marked(repaired_rows(workspace), workspace)
 
 
 def set_aside(*, workspace: Workspace | None = None) -> pd.DataFrame:

@@ -25,6 +25,7 @@ SEASONS = NameIndex(
     "season", {season: [season, name, *_OTHER_SEASON_NAMES.get(season, [])] for season, name in SEASON_NAMES.items()}
 )
 WHOLE_YEAR = "whole_year"
+MINISTRY_SEASONS = ("kharif", "rabi", "summer")
 _SEASON_PARTS = {"kharif": ["autumn", "winter"], WHOLE_YEAR: ["kharif", "autumn", "winter", "rabi", "summer"]}
 CROP_YEAR_FIRST_MONTH = 7
 
@@ -34,6 +35,25 @@ def season_overlaps() -> pd.DataFrame:
     """Pairs of labels that can count the same fields."""
     pairs = [(whole, part) for whole, parts in _SEASON_PARTS.items() for part in parts]
     return pd.DataFrame([*pairs, *(pair[::-1] for pair in pairs)], columns=["season", "other"])
+
+
+def in_season(rows: pd.DataFrame, season: str) -> pd.Series:
+    """Which rows count towards a season. Kharif and rabi are the ministry's, and any other is as it was reported.
+
+    Autumn and winter name a monsoon crop's harvest, except for potato. A crop of one season has all its rows there.
+    """
+    by_harvest = rows.season.isin(_SEASON_PARTS["kharif"]) & (rows.crop != "potato")
+    ministry = rows.season.replace("winter", "rabi").mask(by_harvest, "kharif")
+    return (
+        (rows.crop.map(crop_table().ministry_season).fillna(ministry) == season)
+        | (rows.season == season)
+        | (season == ANNUAL)
+    )
+
+
+def seasons_on_offer(rows: pd.DataFrame) -> list[str]:
+    labels = rows.loc[rows.season != ANNUAL, ["crop", "season"]].drop_duplicates()
+    return [season for season in SEASON_NAMES if in_season(labels, season).any()]
 
 
 @cache
@@ -57,6 +77,12 @@ def crop_name(crop: str) -> str:
 def current_crop_year(today: datetime.date | None = None) -> int:
     today = today or datetime.date.today()
     return today.year if today.month >= CROP_YEAR_FIRST_MONTH else today.year - 1
+
+
+def crop_year_of_sowing(day: datetime.date, season: str, months_in_field: float) -> int:
+    """A crop counts in the year of its harvest, but a summer crop closes the year in which it is sown."""
+    in_field = datetime.timedelta(days=0 if season == "summer" else 30 * months_in_field)
+    return current_crop_year(day + in_field)
 
 
 def crop_year_label(year: int) -> str:

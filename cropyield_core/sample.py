@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from cropyield_core.crops import crop_table
+from cropyield_core.crops import ANNUAL, crop_table
 from cropyield_core.places.districts import district_table
 from cropyield_core.places.geometry import polygon_table
+from cropyield_core.records.official import FINAL, INDIA, OFFICIAL_KEY
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ SAMPLE_STATES = (
     "Uttar Pradesh",
 )
 DROUGHT_CHANCE = 0.15
+OFFICIAL_SHARE = 0.9
 SOURCE = "generated"
 
 
@@ -87,6 +89,16 @@ def generate_months(cells: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     rain_mm = np.where(monsoon, 200, 15) * (1 - failed / 2) * rng.lognormal(0, 0.2, len(rows))
     months = rows[["district_id"]].assign(year=rows.year + rows.step // 12, month=month)
     return months.assign(rain_mm=rain_mm, tmax_c=tmax_c, tmin_c=tmax_c - 12).round(2)
+
+
+def generate_official(records: pd.DataFrame, years: int = 6) -> pd.DataFrame:
+    """Official figures for the last years of generated records. Their areas are a set share of the districts'."""
+    rows = records[records.year > records.year.max() - years]
+    rows = rows.assign(state=rows.district_id.map(district_table().state))
+    rows = pd.concat([rows, rows.assign(season=ANNUAL)])
+    sums = pd.concat([rows, rows.assign(state=INDIA)]).groupby(OFFICIAL_KEY)[["area_ha", "production_t"]].sum()
+    figures = (OFFICIAL_SHARE * sums).round().assign(yield_t_ha=(sums.production_t / sums.area_ha).round(4))
+    return figures.assign(status=FINAL, source=SOURCE).reset_index()
 
 
 def _shared(rows: pd.DataFrame, columns: list[str], draws: np.ndarray) -> np.ndarray:

@@ -2,12 +2,8 @@
 
 import pandas as pd
 
-from cropyield_core.gate import changing
+from cropyield_core.demo import store_generated
 from cropyield_core.places.districts import resolve_district
-from cropyield_core.publication import publish
-from cropyield_core.records.store import store_yields
-from cropyield_core.sample import generate_months
-from cropyield_core.weather.results import MONTHS
 
 USUAL = {
     "source": "test",
@@ -39,10 +35,6 @@ def steady(years, **options):
 
 
 def stocked(workspace, planted_cells):
-    """Stores generated yields, and their weather."""
-    with changing(workspace, "set up") as permit:
-        store_yields(
-            permit, planted_cells.drop(columns="drought"), [{"path": "generated", "publisher": "the generator"}]
-        )
-        publish(permit, MONTHS, {"months": generate_months(planted_cells)}, {})
+    """Stores generated yields, their weather and their official figures."""
+    store_generated(workspace, planted_cells)
     return workspace

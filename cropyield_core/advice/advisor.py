@@ -14,7 +14,7 @@ from cropyield_core.advice.results import vote_results
 from cropyield_core.advice.soil import Soil
 from cropyield_core.advice.votes import votes_for
 from cropyield_core.advice.windows import Window, calendars_of, month_after, season_windows
-from cropyield_core.crops import current_crop_year
+from cropyield_core.crops import crop_year_of_sowing, current_crop_year
 from cropyield_core.errors import CropyieldError
 from cropyield_core.language import figure, tr
 from cropyield_core.places.districts import district_table
@@ -157,7 +157,7 @@ def _suggestion(
     crop, needs = candidate.crop, needs_of(candidate.crop)
     windows = season_windows(calendars_of(district_id), crop, candidate.main.season)
     window = next(window for window in windows if weather.month in window.sown)
-    year = current_crop_year(first_day + pd.Timedelta(days=30 * needs.months))
+    year = crop_year_of_sowing(first_day, candidate.main.season, needs.months)
     forecast = cropping.forecast(candidate.main, year)
     recorded_share = SOLD_AS[crop][1] if crop in SOLD_AS else 1
     expected, low, high = (forecast[column] / recorded_share for column in YIELDS)

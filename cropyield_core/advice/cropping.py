@@ -40,8 +40,8 @@ class Cropping:
 
     @cached_property
     def forecasts(self) -> pd.DataFrame:
-        years = range(min(self.first_year, self.outlook.years[-1]), self.outlook.years[-1] + 1)
-        return self.outlook.seasons(year=list(years), crop=advised_crops()).set_index(SERIES).sort_index()
+        rows = self.outlook.estimates(advised_crops()).observed
+        return rows[rows.year >= min(self.first_year, self.outlook.years[-1])].set_index(SERIES).sort_index()
 
     @cached_property
     def areas(self) -> pd.DataFrame:

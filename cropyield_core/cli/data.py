@@ -15,13 +15,15 @@ app.command()(imports.remove)
 
 
 @app.command()
-def fetch(only: Annotated[str | None, typer.Option(help="yields (3.4 MB) or weather (97 MB).")] = None) -> None:
+def fetch(
+    only: Annotated[str | None, typer.Option(help="yields, with the official figures; or weather.")] = None,
+) -> None:
     """Download the catalogue (from CROPYIELD_MIRROR if set), and clean and store its records."""
     from cropyield_core import api
 
     with showing_progress() as progress:
         api.fetch(only=only, progress=progress)
-    say(f"Stored the records in {Workspace.open().root}. `cropyield data report` lists yield rows set aside.")
+    say(f"Stored the records in {Workspace.open().root}. `cropyield data report` lists rows repaired or set aside.")
 
 
 @app.command()
@@ -40,14 +42,21 @@ def update_weather(
 
 @app.command()
 def export(
-    table: Annotated[str, typer.Option(help="yields, or each district's weather: normals or seasons.")] = "yields",
+    table: Annotated[
+        str, typer.Option(help="yields, official, or each district's weather: normals or seasons.")
+    ] = "yields",
     output: FormatOption = Format.csv,
 ) -> None:
     """Print the cleaned yield records in hectares and tonnes, or a weather table."""
     from cropyield_core import api
     from cropyield_core.names import choose
 
-    tables = {"yields": api.records, "normals": api.climate_normals, "seasons": api.past_seasons}
+    tables = {
+        "yields": api.records,
+        "official": api.official_figures,
+        "normals": api.climate_normals,
+        "seasons": api.past_seasons,
+    }
     print_rows(tables[choose("table", table, tables)](), output)
 
 
@@ -56,10 +65,10 @@ def report(
     rows: Annotated[bool, typer.Option("--rows", help="List every row instead of counting them.")] = False,
     output: FormatOption = Format.table,
 ) -> None:
-    """Show what cleaning set aside, and why."""
-    from cropyield_core import api
+    """Show what cleaning repaired or set aside, and why."""
     from cropyield_core.exports import marked
-    from cropyield_core.records.store import cleaning_summary
+    from cropyield_core.records.store import cleaning_report, cleaning_summary
 
-    set_aside = api.set_aside()
-    print_rows(set_aside if rows else marked(cleaning_summary(set_aside), Workspace.open()), output)
+    workspace = Workspace.open()
+    found = cleaning_report(workspace)
+    print_rows(marked(found if rows else cleaning_summary(found), workspace), output)

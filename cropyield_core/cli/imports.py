@@ -18,7 +18,9 @@ _SOIL_COLUMNS = ["line", "district", "month", "rank", "crop", "score", "problem"
 
 
 def import_file(
-    file: Annotated[Path, typer.Argument(help="Yields, weather or soil tests: CSV, Excel, zip or an IMD grid.")],
+    file: Annotated[
+        Path, typer.Argument(help="Yields, official figures, weather or soil tests: CSV, Excel, zip or an IMD grid.")
+    ],
     state: Text = None,
     district: Text = None,
     crop: Text = None,
@@ -32,6 +34,7 @@ def import_file(
     decimal: Annotated[Text, typer.Option(help="point or comma.")] = None,
     dates: Annotated[Text, typer.Option(help="day-first or month-first.")] = None,
     units: Annotated[Text, typer.Option(help="metric, or us for °F and inches.")] = None,
+    status: Annotated[Text, typer.Option(help="final or advance, for official figures.")] = None,
     sheet: Text = None,
     month: Annotated[Text, typer.Option(help="Of sowing, for soil tests. By default this one.")] = None,
     water: Annotated[Text, typer.Option(help="irrigated or rainfed, for soil tests.")] = None,

@@ -15,7 +15,7 @@ app.add_typer(data.app, name="data")
 app.add_typer(advice.recommender, name="recommender")
 app.add_typer(tuning.study, name="study")
 for command in (
-    *(planning.predict, planning.watch, planning.profile, planning.export),
+    *(planning.predict, planning.totals, planning.watch, planning.profile, planning.export),
     weather.weather,
     advice.advise,
     models.backtest,
@@ -73,10 +73,13 @@ def demo(host: Host = LOOPBACK, port: Port = None, browser: Browser = True) -> N
 def build(full: Annotated[bool, typer.Option("--full", help="Also train and test the slow models.")] = False) -> None:
     """Forecast and backtest from the workspace's records, downloading them first if it has none."""
     from cropyield_core import api
+    from cropyield_core.yields.results import lacks_newer_records, own_results
 
     with showing_progress() as progress:
         api.build(full=full, progress=progress)
     say(f"Published the forecasts in {Workspace.open().root}.")
+    if (results := own_results(Workspace.open())) and lacks_newer_records(results):
+        say("The shipped forecasts rest on newer records, and stay in use. `cropyield data fetch` gets those records.")
 
 
 def main() -> None:

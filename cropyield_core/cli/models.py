@@ -13,11 +13,12 @@ Horizon = Annotated[int, typer.Option(help="Years from the last known record, 1 
 
 
 def backtest(
-    years: Annotated[str, typer.Option(help="One crop year or a span: 2015-2019.")],
+    years: Annotated[str, typer.Option(help="One crop year or a span: 2020-2022.")],
     lead: Lead = "sowing",
     horizon: Horizon = 1,
     model: Annotated[str | None, typer.Option(help="By default the model behind the published forecasts.")] = None,
     annual: Annotated[bool, typer.Option("--annual", help="Test annual totals instead of seasons.")] = False,
+    level: Annotated[str, typer.Option(help="district, or state for the totals on the official basis.")] = "district",
     output: FormatOption = Format.table,
 ) -> None:
     """Forecast past years from earlier records alone, downloading the weather if the model needs and lacks it."""
@@ -25,9 +26,10 @@ def backtest(
 
     with showing_progress() as progress:
         rows = api.backtest(
-            parse_years(years), lead=lead, horizon=horizon, model=model, annual=annual, progress=progress
+            parse_years(years), lead=lead, horizon=horizon, model=model, annual=annual, level=level, progress=progress
         )
-    print_rows(rows, output, [*YIELD_COLUMNS, "observed_t_ha", "poor_chance", "last_record_year"])
+    shown = [*YIELD_COLUMNS, "observed_t_ha", "poor_chance", "last_record_year"]
+    print_rows(rows, output, shown if "district" in rows else list(rows.columns[:9]))
 
 
 def compare(

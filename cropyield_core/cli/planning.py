@@ -1,4 +1,4 @@
-"""`cropyield predict`, `watch`, `profile` and `export`."""
+"""`cropyield predict`, `totals`, `watch`, `profile` and `export`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,9 +14,9 @@ Crop = Annotated[str, typer.Option(help="Any usual name: rice, paddy, arhar.")]
 Year = Annotated[str, typer.Option(help="The crop year: 2026 or 2026-27.")]
 Season = Annotated[str | None, typer.Option(help="By default annual, the total of the seasons.")]
 State = Annotated[str | None, typer.Option(help="By default the whole country.")]
-Monsoon = Annotated[float, typer.Option(help="What if June-October rain is this % off the usual: -50 to 50.")]
-Rain = Annotated[float, typer.Option(help="What if rabi and summer rain is this % off the usual: -100 to 100.")]
-Heat = Annotated[float, typer.Option(help="What if the whole season is this many °C hotter: -1.5 to 1.5.")]
+Monsoon = Annotated[float, typer.Option(help="What if June-October rain is this % off the usual: -70 to 100.")]
+Rain = Annotated[float, typer.Option(help="What if rabi and summer rain is this % off the usual: -100 to 300.")]
+Heat = Annotated[float, typer.Option(help="What if the whole season is this many °C hotter: -3 to 3.")]
 Replay = Annotated[str | None, typer.Option(help="What if this past crop year's weather comes again.")]
 _PARTS = ("causes", "crops", "neighbours", "history", "similar_seasons")
 
@@ -39,13 +39,40 @@ def predict(
     what_if = _what_if(monsoon, rain, heat, replay)
     rows = api.predict(crop, _year(year), season=season, state=state, what_if=what_if)
     weather = ["weather_t_ha", "weather_to"] if what_if or rows.weather_known.any() else []
-    print_rows(rows, output, [*YIELD_COLUMNS, "area_ha", *weather, "last_record_year", "yield_from"])
+    print_rows(rows, output, [*YIELD_COLUMNS, "area_ha", *weather, "basis", "last_record_year", "yield_from"])
     say(
         f"Yield is of {crop_table().measured_as[rows.crop.iloc[0]]}. Low and high bound an 80% range. "
         f"Most of the records behind these forecasts end in {crop_year_label(rows.last_record_year.mode().max())}."
     )
+    if (rows.basis == "estimate").any():
+        say("An estimate is of a year that the district has not reported, from its weather and the official figures.")
     if rows.season.nunique() > 1:
         say("A district's annual row is the total of its seasons: do not add it to them.")
+    _say_supposed(what_if)
+
+
+def totals(
+    crop: Crop,
+    year: Year,
+    season: Annotated[str | None, typer.Option(help="kharif, rabi or summer. By default the whole year.")] = None,
+    state: State = None,
+    monsoon: Monsoon = 0,
+    rain: Rain = 0,
+    heat: Heat = 0,
+    replay: Replay = None,
+    output: FormatOption = Format.table,
+) -> None:
+    """Print each state's and India's production on the official basis, with 80% ranges."""
+    from cropyield_core.crops import crop_table
+    from cropyield_core.planning import api
+
+    what_if = _what_if(monsoon, rain, heat, replay)
+    rows = api.totals(crop, _year(year), season=season, state=state, what_if=what_if)
+    whole = {name: rows[name].round().astype("Int64") for name in rows.filter(regex=r"(_t|area_ha)$")}
+    print_rows(rows.assign(**whole) if output is Format.table else rows, output, list(rows.columns[:12]))
+    say(f"Tonnes are of {crop_table().measured_as[rows.crop.iloc[0]]}. Low and high bound an 80% range.")
+    if (rows.basis == "estimate").any():
+        say("An estimate is the model's, for a year whose official figure is not in this workspace.")
     _say_supposed(what_if)
 
 

@@ -14,6 +14,7 @@ from cropyield_core.imports.weather import preview_grid, preview_station
 from cropyield_core.imports.yields import preview_yields
 from cropyield_core.names import choose
 from cropyield_core.publication import withdraw
+from cropyield_core.records import official
 from cropyield_core.records.grid_reader import RAIN_GRID, TEMPERATURE_GRID
 from cropyield_core.records.imported_yields import LOCK, republish, yield_imports
 from cropyield_core.records.store import stored_yields
@@ -28,6 +29,7 @@ from cropyield_core.yields.cases import LEADS
 from cropyield_core.yields.comparison import known_models, run_name
 
 ALL = "all"
+_STORED_APART = {"weather": WEATHER_IMPORTS, "official": official.IMPORTS}
 _LISTED = ["id", "kind", "layout", "file", "rows", "holds", "imported"]
 
 
@@ -85,7 +87,8 @@ def import_file(file: str | File, *, workspace: Workspace | None = None, **optio
 def imports(*, workspace: Workspace | None = None) -> pd.DataFrame:
     """The oldest first. Where two give the same record, the later one stands."""
     workspace = workspace or Workspace.open()
-    found = [*yield_imports(workspace), *(stored.manifest for stored in weather_imports(workspace))]
+    apart = [*weather_imports(workspace), *official.official_imports(workspace)]
+    found = [*yield_imports(workspace), *(stored.manifest for stored in apart)]
     rows = pd.DataFrame(found, columns=_LISTED).sort_values("imported", ignore_index=True)
     return rows.assign(imported=rows.imported.astype("str").str[:16].str.replace("T", " ") + " UTC")
 
@@ -96,14 +99,15 @@ def remove_import(import_id: str, *, workspace: Workspace | None = None) -> None
     with changing(workspace, "remove an import", area=LOCK) as permit:
         if import_id == ALL:
             republish(permit, [])
-            withdraw(permit, WEATHER_IMPORTS)
+            for folder in _STORED_APART.values():
+                withdraw(permit, folder)
         else:
             kinds = imports(workspace=workspace).set_index("id").kind
             if kinds.empty:
                 raise CropyieldError("This workspace has no imports.")
             import_id = choose("import", import_id, kinds.index)
-            if kinds[import_id] == "weather":
-                withdraw(permit, f"{WEATHER_IMPORTS}/{import_id}")
+            if kinds[import_id] in _STORED_APART:
+                withdraw(permit, f"{_STORED_APART[kinds[import_id]]}/{import_id}")
             else:
                 republish(permit, [facts for facts in yield_imports(workspace) if facts["id"] != import_id])
         if stored_yields(workspace) is None:

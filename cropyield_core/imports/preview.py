@@ -27,6 +27,7 @@ class ImportOptions:
     decimal: str | None = None
     dates: str | None = None
     units: str | None = None
+    status: str | None = None
     sheet: str | None = None
     month: int | str | None = None
     water: str | None = None
@@ -42,7 +43,7 @@ class ImportOptions:
 class ImportPreview:
     file: str
     kind: str
-    """yields, weather, or soil, whose `rows` are advice and are never stored."""
+    """yields, official, weather, or soil, whose `rows` are advice and are never stored."""
     layout: str
     holds: str
     rows: pd.DataFrame

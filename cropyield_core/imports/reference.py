@@ -45,3 +45,15 @@ def expected_yield_t_ha(rows: pd.DataFrame) -> pd.Series:
 def expected_area_ha(rows: pd.DataFrame) -> pd.Series:
     series = ["district_id", "crop", "season"]
     return rows[series].join(_forecasts().set_index(series).area_ha, on=series).area_ha
+
+
+def expected_totals(rows: pd.DataFrame) -> pd.DataFrame:
+    """For rows with a state, or India, and a crop: the shipped estimates of its last three years."""
+    last = SHIPPED.table("states").sort_values("year").groupby(["state", "crop"]).tail(3).groupby(["state", "crop"])
+    area_ha = last.area_ha.mean()
+    expected = {
+        "expected_ha": area_ha,
+        "expected_t_ha": last.production_t.mean() / area_ha,
+        "expected_year": last.year.max(),
+    }
+    return rows[["state", "crop"]].join(pd.DataFrame(expected), on=["state", "crop"])[list(expected)]

@@ -105,7 +105,7 @@ class Amounts:
             raise CropyieldError(f"'{given}' is not a unit of {measure}. Use {', '.join(_CHOICES[measure])}.")
         if text:
             raise Question(f"'{text}' is not a known unit of {measure}.", option, _CHOICES[measure])
-        if unit := _unit_in_title(self.title, measure):
+        if unit := unit_in_title(self.title, measure):
             return unit
         unit = read_unit(_PORTAL_UNITS.get(self.layout, {}).get(measure, ""), measure)
         if unit and not (measure == AREA and ratios.median() * unit.factor > _FAR_TOO_LARGE):
@@ -167,7 +167,7 @@ def _agrees(ratio: float) -> bool:
     return 1 / _AGREES_WITHIN < ratio < _AGREES_WITHIN
 
 
-def _unit_in_title(title: str, measure: str) -> Unit | None:
+def unit_in_title(title: str, measure: str) -> Unit | None:
     """As in "Area in '000 ha, production in tonnes"."""
     for found in re.finditer(
         rf"(?i)\b{measure}\b(.{{0,60}}?)(?=[;)]|,(?!000)|\b(?:and|{'|'.join(MEASURES)})\b|$)", title

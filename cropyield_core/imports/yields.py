@@ -11,6 +11,7 @@ from cropyield_core.crops import (
     parse_crop_year,
 )
 from cropyield_core.errors import CropyieldError, Question
+from cropyield_core.imports.official import official_rows, preview_official
 from cropyield_core.imports.preview import ImportOptions, ImportPreview, figures_id
 from cropyield_core.imports.reference import usual_season
 from cropyield_core.imports.yield_amounts import ICRISAT, Amounts, layout_of
@@ -47,6 +48,8 @@ def preview_yields(name: str, header: Header, options: ImportOptions, workspace:
     if table.headings & {"lowtha", "notice"}:
         raise CropyieldError("It holds cropyield's own forecasts or generated figures, which are not records.")
     numbers = read_numbers(table.cells[list(MEASURES)], header.separator, options.decimal).reset_index(drop=True)
+    if (totals := official_rows(table, numbers, options)) is not None:
+        return preview_official(name, table, totals, numbers, options, workspace)
     layout, (cells, notes) = layout_of(table, numbers), _completed(table, options)
     if layout == ICRISAT:
         # It writes -1 for a missing figure, and 0 for a crop that is not grown.

@@ -6,6 +6,7 @@ from functools import cache
 import pandas as pd
 
 from cropyield_core.places.districts import district_table
+from cropyield_core.places.geometry import polygon_table
 
 
 @cache
@@ -36,6 +37,13 @@ def stand_ins(reporting: Collection[int]) -> pd.DataFrame:
         for ancestor in reporting_ancestors(district_id, reporting)
     ]
     return pd.DataFrame(links, columns=["district_id", "parent_id"], dtype="int64")
+
+
+def land_covered_ha(reporting: Collection[int]) -> pd.Series:
+    """By district: its own land, and that of the districts which its records still cover."""
+    land_ha, links = district_table().polygon_id.map(polygon_table().land_ha), stand_ins(reporting)
+    has_polygon = links.district_id.isin(polygon_table().index)
+    return land_ha.add(links.district_id[has_polygon].map(land_ha).groupby(links.parent_id).sum(), fill_value=0)
 
 
 def own_records_since(records: pd.DataFrame, partial: pd.Series | bool = False) -> pd.Series:

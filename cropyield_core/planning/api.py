@@ -5,17 +5,21 @@ from pathlib import Path
 
 import pandas as pd
 
-from cropyield_core.crops import ANNUAL, SEASON_NAMES, SEASONS, crop_index, crop_name, crop_year_label
+from cropyield_core.crops import ANNUAL, SEASONS, crop_index, crop_name, crop_year_label, seasons_on_offer
 from cropyield_core.errors import CropyieldError
 from cropyield_core.exports import marked
-from cropyield_core.names import choose
+from cropyield_core.names import choose, name_key
 from cropyield_core.places.districts import district_table, resolve_district, state_index
 from cropyield_core.planning import tables, watch
 from cropyield_core.planning.layers import LAYERS
 from cropyield_core.planning.profile import DistrictProfile
-from cropyield_core.planning.view import Choice, MapView, view_of
+from cropyield_core.planning.totals import why_no_total
+from cropyield_core.planning.view import Choice, MapView, forecast_view, observed_view, view_of
+from cropyield_core.records.official import INDIA
+from cropyield_core.records.store import stored_yields
 from cropyield_core.workspace import Workspace, write_bytes
 from cropyield_core.yields.columns import FORECAST_COLUMNS, rounded, tidy
+from cropyield_core.yields.observed import Observed
 from cropyield_core.yields.outlook import Outlook
 from cropyield_core.yields.what_if import WhatIf
 
@@ -46,6 +50,32 @@ def predict(
     rows = view.seasons if state is None else view.seasons[view.seasons.state == view.choice.state]
     rows = tidy(rows if season is None else view.in_view, FORECAST_COLUMNS)
     return marked(rows.assign(what_if=str(what_if)) if what_if else rows, view.workspace)
+
+
+def totals(
+    crop: str,
+    year: int,
+    *,
+    season: str | None = None,
+    state: str | None = None,
+    what_if: WhatIf | None = None,
+    workspace: Workspace | None = None,
+) -> pd.DataFrame:
+    """Area, yield and production on the official basis: a row for each state, or for `state`, and one for India."""
+    workspace, crop = workspace or Workspace.open(), crop_index().resolve(crop)
+    state = None if state is None or name_key(state) in ("india", "allindia") else state_index().resolve(state)
+    choice = Choice(crop, year, ANNUAL if season is None else SEASONS.resolve(season), state, what_if or None)
+    outlook, records = Outlook.of(workspace), stored_yields(workspace)
+    if year > outlook.years[-1]:
+        raise CropyieldError(f"Totals run to {crop_year_label(outlook.years[-1])}, as the forecasts do.")
+    if records and year < outlook.years[0] and not what_if:
+        view = observed_view(choice, workspace, outlook, Observed(records))
+    else:
+        view = forecast_view(choice, workspace, outlook)
+    rows = tables.shown_totals(view).drop(columns="credit")
+    if (state or INDIA) not in set(rows.state):
+        raise CropyieldError(why_no_total(choice))
+    return rows
 
 
 def watch_list(
@@ -135,7 +165,8 @@ def _view(
     outlook = Outlook.of(workspace)
     if not outlook.series.live[outlook.series.crop == crop].any():
         raise CropyieldError(f"{crop_name(crop)} has no forecasts: there are no recent records of it in tonnes.")
-    every = rows = outlook.forecasts(crop, year, what_if)
+    season = ANNUAL if season is None else SEASONS.resolve(season)
+    every = rows = outlook.forecasts(crop, year, what_if, season)
     if rows.empty:
         hint = "For earlier years, use `cropyield data export` or `cropyield backtest`."
         if year > outlook.years[-1]:
@@ -152,8 +183,7 @@ def _view(
             raise CropyieldError(
                 f"There is no {what}: the state has no recent records of the crop, or has already recorded that year."
             )
-    season, seasons = ANNUAL if season is None else SEASONS.resolve(season), set(rows.season)
-    if season not in seasons:
-        listed = ", ".join(name for name in SEASON_NAMES if name in seasons)
+    if season not in set(rows.season):
+        listed = ", ".join(seasons_on_offer(rows))
         raise CropyieldError(f"There is no {season} {what}. Its seasons are: {listed}.")
     return view_of(Choice(crop, year, season, state, what_if), workspace, outlook, every)

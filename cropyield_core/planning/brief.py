@@ -8,6 +8,7 @@ from cropyield_core.planning import watch
 from cropyield_core.planning.layers import LAYERS, Layer, layer_of
 from cropyield_core.planning.profile import DistrictProfile
 from cropyield_core.planning.tables import about, shapes
+from cropyield_core.planning.totals import Total, why_no_total
 from cropyield_core.planning.view import MapView
 from cropyield_core.templates import render
 from cropyield_core.wording import amount
@@ -27,7 +28,8 @@ def brief(view: MapView, layer_name: str, district_id: int | None = None) -> str
         layer=layer,
         drawing=_drawing(layer, district_id),
         profile=profile,
-        totals=watch.Totals.of(view.in_view),
+        total=Total.of(view),
+        no_total=why_no_total(view.choice),
         watched=watch.watch_list(view),
         definition=watch.DEFINITION,
         notes=about(view),

@@ -12,9 +12,9 @@ from cropyield_core.planning.season_weather import observed_seasons
 from cropyield_core.planning.view import MapView
 from cropyield_core.wording import amount, month_label
 from cropyield_core.yields.cases import POOR_SHORTFALL
+from cropyield_core.yields.normals import DEFINITION as NORMAL
 from cropyield_core.yields.totals import YIELDS
 
-NORMAL = "Normal is the mean of recent recorded years."
 _NO_NORMAL = "Too few records to have a normal"
 
 

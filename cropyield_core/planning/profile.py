@@ -10,10 +10,11 @@ from cropyield_core.crops import crop_year_label
 from cropyield_core.places.districts import district_table
 from cropyield_core.places.geometry import distances_km, district_points
 from cropyield_core.planning.season_weather import observed_seasons
+from cropyield_core.planning.totals import total_rows
 from cropyield_core.planning.view import MapView, crop_history
-from cropyield_core.planning.watch import Totals
 from cropyield_core.records.store import stored_yields
 from cropyield_core.weather.departures import MONSOON
+from cropyield_core.yields.normals import NORMAL_YEARS
 from cropyield_core.yields.observed import Observed
 from cropyield_core.yields.outlook import past_forecasts
 from cropyield_core.yields.results import CAUSES
@@ -44,14 +45,16 @@ class DistrictProfile:
 
     @cached_property
     def causes(self) -> pd.DataFrame:
-        """They add up to the forecast. Empty for a series with no normal."""
+        """They add up to the forecast. Empty for a series with one record."""
         row, what_if = self.row, self.view.choice.what_if
         parts = {label: row[f"{cause}_t_ha"] for cause, label in CAUSES.items()}
+        if row.official_t_ha:
+            parts["Official figures since"] = row.official_t_ha
         if row.weather_known or what_if:
             parts["The supposed weather" if what_if else "This season's weather"] = row.weather_t_ha
-        growth = row.yield_t_ha - row.normal_t_ha - sum(parts.values())
+        growth = row.yield_t_ha - row.recent_mean_t_ha - sum(parts.values())
         parts = {
-            f"Normal, up to {crop_year_label(row.last_record_year)}": row.normal_t_ha,
+            f"Recent harvests, up to {crop_year_label(row.last_record_year)}": row.recent_mean_t_ha,
             "Usual growth since": growth,
         } | parts
         return pd.DataFrame({"cause": list(parts), "yield_t_ha": list(parts.values())}).head(
@@ -60,14 +63,16 @@ class DistrictProfile:
 
     @cached_property
     def crops(self) -> pd.DataFrame:
-        """Every crop by forecast area. Yields here know nothing of the season's weather."""
-        rows = annual_forecasts(self.view.outlook.seasons(district_id=self.keeper, year=self.view.choice.year))
+        """Every crop by forecast area. A what-if does not reach them."""
+        outlook = self.view.outlook
+        rows = outlook.estimates(sorted(outlook.series.crop.unique())).in_year(self.view.choice.year, None)
+        rows = annual_forecasts(rows[rows.district_id == self.keeper])
         rows = rows.assign(area_pct=100 * rows.area_ha / rows.area_ha.sum()).sort_values("area_ha", ascending=False)
         return rows[["crop", "area_ha", "area_pct", *YIELDS, "last_record_year"]].reset_index(drop=True)
 
     @cached_property
     def neighbours(self) -> pd.DataFrame:
-        """The district, the nearest that report the crop, and the state weighted by area."""
+        """The district, the nearest that report the crop, and its state's total, where there is one."""
         figures = self.view.figures
         others = figures[figures.area_ha.notna() & (figures.index != self.keeper)]
         here, there = district_points(pd.Index([self.district_id])), district_points(others.index)
@@ -75,10 +80,9 @@ class DistrictProfile:
         rows = figures.loc[[self.district_id, *km[km < _NEIGHBOUR_KM].nsmallest(NEIGHBOURS).index]]
         rows = rows.rename(columns={"district": "place"}).astype({"last_record_year": "Int64"})
         rows = rows[["place", "yield_t_ha", "change_pct", "poor_chance", "last_record_year"]]
-        totals = Totals.of(figures[figures.state == self.row.state])
-        assert totals
-        state = {"place": self.row.state, "yield_t_ha": totals.yield_t_ha, "change_pct": totals.change_pct}
-        return pd.concat([rows, pd.DataFrame([state]).astype({"change_pct": float})], ignore_index=True)
+        totals = total_rows(self.view).rename(columns={"state": "place"})
+        state = totals.loc[totals.place == self.row.state, ["place", "yield_t_ha", "change_pct"]]
+        return pd.concat([rows, state.astype(rows.dtypes[state.columns])], ignore_index=True)
 
     @cached_property
     def history(self) -> pd.DataFrame:
@@ -86,7 +90,9 @@ class DistrictProfile:
         choice, stored = self.view.choice, stored_yields(self.view.workspace)
         past = past_forecasts(self._own(self.view.outlook.past(choice.crop)))
         recorded = (
-            self._own(crop_history(Observed(stored), choice.crop)).set_index("year").yield_t_ha if stored else None
+            self._own(crop_history(Observed(stored), choice.crop, choice.season)).set_index("year").yield_t_ha
+            if stored
+            else None
         )
         table = pd.DataFrame({"past_forecast_t_ha": past}).join(
             pd.Series(recorded, name="observed_t_ha", dtype=float), how="outer"
@@ -109,7 +115,7 @@ class DistrictProfile:
         recorded = self.history.set_index("year").observed_t_ha.dropna()
         weather = self._weather.reindex(recorded.index).dropna()
         distance = (((weather - list(self.weather_sought)) / weather.std()) ** 2).sum(axis="columns")
-        earlier = recorded.ewm(halflife=2).mean().shift()
+        earlier = recorded.rolling(NORMAL_YEARS, min_periods=1).mean().shift()
         rows = weather.assign(observed_t_ha=recorded, change_pct=100 * (recorded / earlier.where(earlier > 0) - 1))
         return rows.loc[distance.nsmallest(SIMILAR_SEASONS).index].reset_index()
 

@@ -25,7 +25,7 @@ def observed_seasons(workspace: Workspace, kind: str, season: str) -> pd.DataFra
 def _seasons(sources: tuple[tuple[str, Publication], ...], kind: str, season: str) -> pd.DataFrame:
     tables = [pd.DataFrame(columns=list(_COLUMNS)).astype(_COLUMNS)]
     for label, months in sources:
-        weather = published_weather(months, nearby=False)
+        weather = published_weather(months, nearby=False, is_power=label == _SOURCES[RECENT_MONTHS])
         departure = weather.rain(season) if kind == "rain" else weather.heat(season)
         seen = np.nonzero(departure.known > 0)
         known, places = departure.known[seen], {"district_id": district_table().index[seen[0]]}

@@ -10,8 +10,10 @@ import pandas as pd
 from cropyield_core.exports import marked, to_csv
 from cropyield_core.places.geometry import MAP_FOLDER
 from cropyield_core.planning import watch
+from cropyield_core.planning.totals import total_rows
 from cropyield_core.planning.view import MapView
 from cropyield_core.records.dates import today
+from cropyield_core.records.official import INDIA
 from cropyield_core.workspace import GENERATED_NOTICE
 from cropyield_core.yields.columns import FORECAST_COLUMNS, OBSERVED_COLUMNS, rounded, tidy
 
@@ -22,7 +24,7 @@ def credit(view: MapView) -> str:
     sources = [source for _, results in view.outlook.layers for source in results.manifest["sources"]]
     words = f"Yield records: {' and '.join(sorted({source['publisher'] for source in sources}))}."
     if view.is_forecast and not view.workspace.generated:
-        words += " Weather: India Meteorological Department, ICRISAT and NASA POWER."
+        words += " Official figures: Ministry of Agriculture and Farmers Welfare. Weather: India Meteorological Department, ICRISAT and NASA POWER."
     return words + " Forecasts: cropyield." * view.is_forecast
 
 
@@ -50,6 +52,13 @@ def district_rows(view: MapView) -> pd.DataFrame:
     return _labelled(view, tidy(view.in_view, FORECAST_COLUMNS if view.is_forecast else OBSERVED_COLUMNS))
 
 
+def shown_totals(view: MapView) -> pd.DataFrame:
+    """The view's state and India, or every state and India."""
+    rows = total_rows(view)
+    rows = rows[rows.state.isin([view.choice.state, INDIA])] if view.choice.state else rows
+    return _labelled(view, rounded(rows).reset_index(drop=True))
+
+
 def watch_rows(view: MapView, by: str = "tonnes", top: int = 10) -> pd.DataFrame:
     rows = watch.watch_list(view, by, top)[list(dict.fromkeys(_WATCHED + FORECAST_COLUMNS))]
     return _labelled(view, rounded(rows).reset_index(drop=True))
@@ -69,6 +78,9 @@ def csv_file(view: MapView) -> bytes:
 
 def excel_file(view: MapView) -> bytes:
     sheets, lines = {"Districts": district_rows(view)}, [view.choice.title(view.choice.place), *about(view)]
+    if len(totals := shown_totals(view)):
+        sheets["Totals"] = totals
+        lines.append("Totals are on the official basis. difference_t is what a total holds beyond its districts' sum.")
     if view.is_forecast:
         sheets |= {f"Watch list, {by}": watch_rows(view, by) for by in watch.RANKINGS}
         lines.append(watch.DEFINITION)

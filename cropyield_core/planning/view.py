@@ -5,8 +5,9 @@ from functools import cached_property, lru_cache
 
 import pandas as pd
 
-from cropyield_core.crops import ANNUAL, SEASON_NAMES, crop_name, crop_table, crop_year_label
+from cropyield_core.crops import ANNUAL, SEASON_NAMES, crop_name, crop_table, crop_year_label, current_crop_year
 from cropyield_core.places.districts import district_table
+from cropyield_core.records.official import INDIA
 from cropyield_core.units import YIELD_UNITS, YieldUnit
 from cropyield_core.wording import counted, month_label
 from cropyield_core.workspace import Workspace
@@ -28,7 +29,8 @@ class Choice:
     unit: YieldUnit = YIELD_UNITS["t/ha"]
 
     def title(self, subject: str) -> str:
-        subject = subject.replace("forecast", "what-if") if self.what_if and subject.startswith("forecast") else subject
+        if subject.startswith("forecast") and (self.what_if or self.year < current_crop_year()):
+            subject = subject.replace("forecast", "what-if" if self.what_if else "estimated")
         season = "" if self.season == ANNUAL else f", {SEASON_NAMES[self.season].lower()}"
         return f"{crop_name(self.crop)}{season}: {subject}, {crop_year_label(self.year)}"
 
@@ -84,8 +86,20 @@ class MapView:
     def records_note(self) -> str:
         last_years = self.in_view.last_record_year
         records_end, scope = last_years.mode().max(), " for most districts" * (last_years.nunique() > 1)
-        ahead = counted(self.choice.year - records_end, "year")
-        return f"Records end in {crop_year_label(records_end)}{scope}, so this looks {ahead} ahead."
+        note = f"District records end in {crop_year_label(records_end)}{scope}."
+        known = self.outlook.estimates([self.choice.crop]).last_figure_years(
+            self.choice.year - bool(self.choice.what_if)
+        )
+        places = {"the states'": known.drop(INDIA, errors="ignore").mode().max(), "India's": known.get(INDIA)}
+        if self.choice.state:
+            places = {"the state's": known.get(self.choice.state), "India's": known.get(INDIA)}
+        later = {year: whose for whose, year in reversed(places.items()) if year and year > records_end}
+        if not later:
+            return note
+        figures = " and ".join(
+            f"{later[year]} official figures to {crop_year_label(int(year))}" for year in sorted(later)
+        )
+        return f"{note} Later years follow {figures}."
 
     @property
     def weather_note(self) -> str:
@@ -96,7 +110,14 @@ class MapView:
         if informed.empty:
             return "It knows nothing of the season's weather."
         scope = "" if len(informed) > 0.95 * len(rows) else f" in {counted(len(informed), 'district')}"
-        share, last = informed.weather_known.mean(), month_label(informed.weather_to.mode().max())
+        share, month, day = (
+            informed.weather_known.mean(),
+            informed.weather_to.mode().max(),
+            self.outlook.informer.last_day,
+        )
+        # The catalogue's last month can be a part of one.
+        last = f"{int(day[-2:])} " * (day.startswith(month) and not self.outlook.informer.recent) if day else ""
+        last += month_label(month)
         return f"It knows {f'{share:.0%} of ' * bool(share < 0.995)}the season's weather{scope}, up to {last}."
 
 
@@ -112,24 +133,26 @@ def view_of(choice: Choice, workspace: Workspace, outlook: Outlook, rows: pd.Dat
 
 
 def observed_view(choice: Choice, workspace: Workspace, outlook: Outlook, observed: Observed) -> MapView:
-    history = crop_history(observed, choice.crop)
+    history = crop_history(observed, choice.crop, choice.season)
     rows = observed.in_year(history, choice.year)
-    series = history.groupby(["district_id", "season"], as_index=False).agg(last_record_year=("year", "max"))
+    series = history.groupby(["district_id", "crop", "season"], as_index=False).agg(last_record_year=("year", "max"))
     gaps = reasons_for_gaps(rows, series, observed.reporting(history, choice.year), choice.season)
     return MapView(choice, workspace, outlook, rows, gaps, is_forecast=False)
 
 
 # These tables are shared between visitors: never change one in place.
 @lru_cache(maxsize=_CACHED_VIEWS)
-def years_ahead(outlook: Outlook, crop: str, district_id: int) -> pd.DataFrame:
-    return outlook.years_ahead(crop, district_id)
+def years_ahead(outlook: Outlook, crop: str, district_id: int, season: str) -> pd.DataFrame:
+    return outlook.years_ahead(crop, district_id, season)
 
 
 @lru_cache(maxsize=CACHED_CROPS)
-def crop_history(observed: Observed, crop: str) -> pd.DataFrame:
-    return observed.history(crop)
+def crop_history(observed: Observed, crop: str, season: str) -> pd.DataFrame:
+    return observed.history(crop, season)
 
 
 @lru_cache(maxsize=_CACHED_VIEWS)
 def _country_view(choice: Choice, workspace: Workspace, outlook: Outlook) -> MapView:
-    return view_of(choice, workspace, outlook, outlook.forecasts(choice.crop, choice.year, choice.what_if))
+    return view_of(
+        choice, workspace, outlook, outlook.forecasts(choice.crop, choice.year, choice.what_if, choice.season)
+    )

@@ -26,6 +26,7 @@ OFFICIAL_REASONS = {
     "year_not_begun": "The crop year has not begun.",
     "rounded_away": "The official area or production is blank, or so small that it is rounded to zero.",
     "inconsistent_figures": "The official production is not its area times its yield.",
+    "far_from_earlier_years": "The area or yield is far from the state's earlier ones. Is it in another unit, or paddy?",
     "conflicting_figures": "Two rows give different figures for one state, crop, season and year. Neither is chosen.",
     "seasons_to_come": "The year's total is an advance estimate that still lacks a season.",
 }
@@ -74,13 +75,17 @@ def with_status(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(status=(rows.year == rows.year.max()).map({True: ADVANCE, False: FINAL}))
 
 
-def checked(rows: pd.DataFrame, source: str, earlier: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+def checked(
+    rows: pd.DataFrame, source: str, earlier: pd.DataFrame, doubted: pd.Series | bool = False
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The usable figures, and the rest with the first `check` that each failed.
 
     `earlier` figures show which seasons a year should have.
     """
-    rows = rows.reset_index(drop=True).drop_duplicates(
-        [*OFFICIAL_KEY, "state_text", "crop_text", *OFFICIAL_COLUMNS[4:6]]
+    rows = (
+        rows.assign(doubted=doubted)
+        .reset_index(drop=True)
+        .drop_duplicates([*OFFICIAL_KEY, "state_text", "crop_text", *OFFICIAL_COLUMNS[4:6]])
     )
     computed_t_ha = rows.production_t / rows.area_ha
     rows["yield_t_ha"] = rows.yield_t_ha.where(rows.yield_t_ha > 0, computed_t_ha)
@@ -94,6 +99,7 @@ def checked(rows: pd.DataFrame, source: str, earlier: pd.DataFrame) -> tuple[pd.
         "counted_in_nuts": rows.crop.map(crop_table().tonnes_per_source_unit).isna(),
         "rounded_away": ~((rows.area_ha > 0) & (rows.production_t > 0)),
         "inconsistent_figures": (rows.area_ha * rows.yield_t_ha - rows.production_t).abs() > slack_t,
+        "far_from_earlier_years": rows.doubted,
         "conflicting_figures": rows.duplicated([*OFFICIAL_KEY, "state_text"], keep=False),
     }
     check = pd.Series(None, rows.index, "str").case_when([(fails, name) for name, fails in rules.items()])

@@ -1,4 +1,4 @@
-"""Reads the catalogue's tables of water by district: monthly rain, as district_id, month and rain_mm; and irrigation."""
+"""Reads the catalogue's tables of irrigation, and of monthly rain, which give district_id, month and rain_mm."""
 
 import calendar
 from pathlib import Path
@@ -7,6 +7,9 @@ import pandas as pd
 
 from cropyield_core.crops import crop_index
 from cropyield_core.places.districts import find_district
+
+IRRIGATION_YEARS = list(range(2000, 2010))
+"""They come before any year that is tested."""
 
 
 def read_icrisat_rain(path: Path) -> pd.DataFrame:
@@ -26,8 +29,8 @@ def read_imd_rain_normals(path: Path) -> pd.DataFrame:
 
 
 def read_irrigated_area(path: Path) -> pd.DataFrame:
-    """Mean hectares by district_id and crop, on the borders of 1966, over years before any that are tested."""
-    table = pd.read_csv(path).query("2000 <= Year <= 2009")
+    """Mean hectares by district_id and crop, on the borders of 1966."""
+    table = pd.read_csv(path).query("Year in @IRRIGATION_YEARS")
     names = table["Dist Name"].str.split("/").str[0]
     areas = table.filter(like="IRRIGATED").rename(columns=lambda name: crop_index().find(name.split(" IRRIGATED")[0]))
     areas = 1000 * areas.loc[:, areas.columns.notna()]

@@ -41,7 +41,7 @@ def stored_weather(workspace: Workspace) -> Publication | None:
 
 
 def store_weather(permit: Permit, failures: dict[str, str]) -> Publication:
-    """From the files that were downloaded. Normals need IMD's own, a grid and a daily series; the rest can be missed."""
+    """From the files that are here. Normals need IMD's own, a grid and a daily series; the rest can be missed."""
     downloads = permit.workspace.downloads
     sources = [source for source in weather_sources() if source.path not in failures]
     parts: dict[str, list[pd.DataFrame]] = {}

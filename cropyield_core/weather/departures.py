@@ -17,6 +17,14 @@ NEARBY_KM = 60
 _MISSING_DAYS = 3
 MONSOON = "kharif"
 DRY_SEASONS = ("rabi", "summer")
+GRAIN_MONTHS = {"winter": range(9, 12), "rabi": range(14, 16), "summer": range(16, 18)}
+GRAIN_MONTHS |= dict.fromkeys(["kharif", "autumn", "whole_year"], range(8, 11))
+"""From flowering to ripening, counted as `SEASON_MONTHS` are."""
+USUAL_TEMPERATURE_YEARS = 15
+"""The climate is warming, so earlier years do not shape what is usual."""
+VARIABLES = ["rain_mm", "tmax_c", "tmin_c"]
+POWER_TO_IMD = {"rain_mm": 0.9, "tmax_c": 0.6, "tmin_c": 0.7}
+"""The slopes of IMD's departures on NASA POWER's, at the catalogue's 19 longest POWER series, up to 2019."""
 
 
 @dataclass(frozen=True)
@@ -38,18 +46,21 @@ class MonthlyWeather:
     years: Ints
     rain_mm: Floats
     tmax_c: Floats
+    tmin_c: Floats
+    rain_seen: Floats
+    """The share of the month whose rain was observed."""
     usual_until: int = 9999
     """The last crop year that shapes what is usual."""
 
     @classmethod
     def from_months(cls, months: pd.DataFrame) -> Self:
-        """`months` has district_id, year, month, rain_mm and tmax_c."""
+        """`months` has district_id, year and month, and any of `VARIABLES` and rain_seen."""
         districts, years = district_table().index, np.arange(months.year.min() - 1, months.year.max() + 1)
         cells = (districts.get_indexer(months.district_id), 12 * (months.year - years[0]) + months.month - 1)
         # One more year, since a crop year reaches into the next.
-        rain_mm, tmax_c = np.full((2, len(districts), 12 * (len(years) + 1)), np.nan)
-        rain_mm[cells], tmax_c[cells] = months.rain_mm, months.tmax_c
-        return cls(years, rain_mm, tmax_c)
+        values = np.full((len(VARIABLES) + 1, len(districts), 12 * (len(years) + 1)), np.nan)
+        values[:, *cells] = months.reindex(columns=[*VARIABLES, "rain_seen"]).to_numpy(float).T
+        return cls(years, values[0], values[1], values[2], np.nan_to_num(values[3], nan=1))
 
     def nearby(self) -> Self:
         """Each district with its neighbours: one gauge's slip matters less, and crops answer to wide droughts."""
@@ -58,49 +69,67 @@ class MonthlyWeather:
             known = np.isfinite(values)
             return np.where(known, _closeness() @ np.nan_to_num(values) / (_closeness() @ known + 1e-12), np.nan)
 
-        return replace(self, rain_mm=blurred(self.rain_mm), tmax_c=blurred(self.tmax_c))
+        return replace(self, rain_mm=blurred(self.rain_mm), tmax_c=blurred(self.tmax_c), tmin_c=blurred(self.tmin_c))
 
     def rain(self, season: str) -> Departure:
         """As a share of the season's usual total."""
-        anomaly, usual = self._season(self.rain_mm, season)
+        months = self._months(SEASON_MONTHS[season])
+        seen = self.rain_seen[:, months - 12 * self.years[0]]
+        anomaly, usual = self._anomalies(self.rain_mm, months, self.years <= self.usual_until, seen == 1)
         total = usual.sum(axis=2) + 1e-9
-        known = np.nansum(usual * np.isfinite(anomaly), axis=2) / total
-        return self._departure(np.nansum(anomaly, axis=2) / total, known, anomaly, total, season)
+        known = np.nansum(usual * seen * np.isfinite(anomaly), axis=2) / total
+        return _departure(np.nansum(anomaly * seen, axis=2) / total, known, anomaly, total, months)
 
     def heat(self, season: str) -> Departure:
         """In °C of the season's mean daily maximum."""
-        anomaly, usual = self._season(self.tmax_c, season)
-        value, known = np.nan_to_num(anomaly).mean(axis=2), np.isfinite(anomaly).mean(axis=2)
-        return self._departure(value, known, anomaly, usual.mean(axis=2), season)
+        return self._warmth(self.tmax_c, SEASON_MONTHS[season])
 
-    def _season(self, values: Floats, season: str) -> tuple[Floats, Floats]:
-        by_year = values[:, self._months(season) - 12 * self.years[0]]
-        earlier = by_year[:, self.years <= self.usual_until]
+    def night(self, season: str) -> Departure:
+        """In °C of the mean daily minimum while the grain fills."""
+        return self._warmth(self.tmin_c, GRAIN_MONTHS[season])
+
+    def _warmth(self, values: Floats, span: range) -> Departure:
+        months, last_year = self._months(span), min(self.usual_until, self.years[-1])
+        lately = (self.years <= last_year) & (self.years > last_year - USUAL_TEMPERATURE_YEARS)
+        anomaly, usual = self._anomalies(values, months, lately)
+        value, known = np.nan_to_num(anomaly).mean(axis=2), np.isfinite(anomaly).mean(axis=2)
+        return _departure(value, known, anomaly, usual.mean(axis=2), months)
+
+    def _anomalies(
+        self, values: Floats, months: Ints, usual_years: np.ndarray, is_whole: np.ndarray | bool = True
+    ) -> tuple[Floats, Floats]:
+        by_year = values[:, months - 12 * self.years[0]]
+        earlier = np.where(is_whole, by_year, np.nan)[:, usual_years]
         with np.errstate(invalid="ignore"):
             usual = (np.nansum(earlier, axis=1) / np.isfinite(earlier).sum(axis=1))[:, None]
         return by_year - usual, usual
 
-    def _months(self, season: str) -> Ints:
-        return 12 * self.years[:, None] + SEASON_MONTHS[season] - 1
+    def _months(self, span: range) -> Ints:
+        return 12 * self.years[:, None] + span - 1
 
-    def _departure(self, value: Floats, known: Floats, anomaly: Floats, usual: Floats, season: str) -> Departure:
-        last_month = (self._months(season) * np.isfinite(anomaly)).max(axis=2).astype(float)
-        return Departure(np.nan_to_num(value), np.nan_to_num(known), last_month, np.broadcast_to(usual, value.shape))
+
+def _departure(value: Floats, known: Floats, anomaly: Floats, usual: Floats, months: Ints) -> Departure:
+    last_month = (months * np.isfinite(anomaly)).max(axis=2).astype(float)
+    return Departure(np.nan_to_num(value), np.nan_to_num(known), last_month, np.broadcast_to(usual, value.shape))
+
+
+def on_imd_scale(power_months: pd.DataFrame) -> pd.DataFrame:
+    """NASA POWER swings further than IMD, on whose weather the responses are learned."""
+    values = power_months.reindex(columns=VARIABLES)
+    usual = values.groupby([power_months.district_id, power_months.month]).transform("mean")
+    return power_months.assign(**(usual + (values - usual) * pd.Series(POWER_TO_IMD)))
 
 
 @lru_cache(maxsize=4)
-def published_weather(months: Publication, nearby: bool) -> MonthlyWeather:
-    weather = MonthlyWeather.from_months(months.table("months"))
+def published_weather(months: Publication, nearby: bool, is_power: bool = False) -> MonthlyWeather:
+    weather = MonthlyWeather.from_months(on_imd_scale(months.table("months")) if is_power else months.table("months"))
     return weather.nearby() if nearby else weather
 
 
 def whole_months(days: pd.DataFrame) -> pd.DataFrame:
-    """Total rain and mean maximum by district_id, year and month, from rows with a `date`."""
+    """Total rain, and mean maximum and minimum, by district_id, year and month, from rows with a `date`."""
     keys = [days.district_id, days.date.dt.year.rename("year"), days.date.dt.month.rename("month")]
-    grouped, length = (
-        days.reindex(columns=["rain_mm", "tmax_c"]).groupby(keys),
-        days.date.dt.days_in_month.groupby(keys).first(),
-    )
+    grouped, length = days.reindex(columns=VARIABLES).groupby(keys), days.date.dt.days_in_month.groupby(keys).first()
     months = grouped.mean().where(grouped.count().ge(length - _MISSING_DAYS, axis="index"))
     return months.assign(rain_mm=months.rain_mm * length).round(2).reset_index()
 

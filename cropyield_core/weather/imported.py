@@ -7,7 +7,7 @@ import pandas as pd
 from cropyield_core.gate import Permit
 from cropyield_core.publication import Publication, current_publications, publish
 from cropyield_core.records.weather_variables import FORECAST_VARIABLES
-from cropyield_core.weather.departures import MonthlyWeather, whole_months
+from cropyield_core.weather.departures import VARIABLES, MonthlyWeather, on_imd_scale, whole_months
 from cropyield_core.weather.series import GRID, by_day
 from cropyield_core.workspace import Workspace
 
@@ -43,12 +43,15 @@ def imported_months(imports: tuple[Publication, ...], catalogue: Publication | N
     """Each district's rain and heat from its longest imported source, if that has years enough to say what is usual."""
     parts = [stored.table("months").assign(source=stored.manifest["source"]) for stored in imports]
     if catalogue and any(stored.manifest["source"] == GRID for stored in imports):
-        parts.insert(0, catalogue.table("months", [*_MONTH, "tmax_c"]).assign(source=GRID))
-    rows = pd.concat(parts).melt([*_MONTH, "source"], ["rain_mm", "tmax_c"]).dropna()
+        parts.insert(0, catalogue.table("months", [*_MONTH, "tmax_c", "tmin_c"]).assign(source=GRID))
+    rows = pd.concat(parts).reindex(columns=[*_MONTH, "source", *VARIABLES]).reset_index(drop=True)
+    is_power = rows.source.str.startswith("NASA POWER")
+    rows[is_power] = on_imd_scale(rows[is_power])
+    rows = rows.melt([*_MONTH, "source"], VARIABLES).dropna()
     rows = rows.drop_duplicates([*_MONTH, "source", "variable"], keep="last")
     lengths = rows.value_counts(["district_id", "variable", "source"]).reset_index()
     longest = lengths[lengths["count"] >= 12 * _YEARS_FOR_USUAL].drop_duplicates(["district_id", "variable"])
     if longest.empty:
         return None
     months = rows.merge(longest).pivot(index=_MONTH, columns="variable", values="value")
-    return MonthlyWeather.from_months(months.reindex(columns=["rain_mm", "tmax_c"]).reset_index()).nearby()
+    return MonthlyWeather.from_months(months.reset_index()).nearby()

@@ -9,22 +9,29 @@ from cropyield_core.crops import crop_year_label
 from cropyield_core.errors import CropyieldError
 from cropyield_core.progress import Progress, silent
 from cropyield_core.publication import Publication, current_publication
-from cropyield_core.records.checks import KEY
+from cropyield_core.records.checks import KEY, SERIES
+from cropyield_core.records.official import NO_FIGURES
 from cropyield_core.tunable import Tuned
 from cropyield_core.weather.build import fetched_months
 from cropyield_core.weather.results import MONTHS
 from cropyield_core.workspace import Workspace
 from cropyield_core.yields.cases import MAX_HORIZON, SOWING
+from cropyield_core.yields.comparison import BASELINES
 from cropyield_core.yields.forecasting import Fit, forecast
 from cropyield_core.yields.groundwork import SEED, Groundwork
 from cropyield_core.yields.history import History
 from cropyield_core.yields.liveness import last_full_year
 from cropyield_core.yields.models import MODELS
 from cropyield_core.yields.models.interface import YieldModel
+from cropyield_core.yields.normals import NORMAL_YEARS, estimated_years, filled_years, recorded_sum
+from cropyield_core.yields.official_change import with_official_change
+from cropyield_core.yields.risk import poor_chance
 from cropyield_core.yields.season_weather import SeasonWeather
+from cropyield_core.yields.state_fit import StateModel, state_sums
+from cropyield_core.yields.state_series import USUAL_GROWTH
 from cropyield_core.yields.totals import annual_forecasts, annual_records, with_production
 
-TEST_YEAR_COUNT = 5
+TEST_YEAR_COUNT = 3
 KNOWN_WITHIN_YEARS = 5
 SCORED_MIN_AREA_HA = 1000
 SCORED_MIN_RECORDS = 5
@@ -41,15 +48,19 @@ def backtest(
     progress: Progress = silent,
     on_fit: Callable[[Fit], None] = lambda fit: None,
     tuned: Tuned | None = None,
+    official: pd.DataFrame = NO_FIGURES,
 ) -> Iterator[pd.DataFrame]:
     """One row a model, horizon and record, annual totals included. `scored` marks rows that scores count.
 
     `models` are names and leads. Horizon N forecasts a year from the records up to N years before it. Everything is
     fitted afresh on those records, and gives one table for all the years and horizons that share them.
+    Each year knows the `official` figures up to the year before it.
     """
     check_request(records, years, horizons)
     tested = records[records.year.isin(years)]
     observed = observed_rows(pd.concat([tested, annual_records(tested)]))
+    observed = observed.merge(_recorded_normals(History.from_records(records), years), how="left")
+    sums = state_sums(records)
     origins = sorted({year - horizon for year in years for horizon in horizons})
     for done, origin in enumerate(origins):
         progress(done / len(origins), f"Backtesting from the records up to {crop_year_label(origin)}")
@@ -58,10 +69,41 @@ def backtest(
         groundwork = Groundwork(history, [year for year in years if year - origin in horizons], weather)
         seasons = forecast(groundwork, fresh, on_fit)
         seasons = seasons[seasons.last_record_year > origin - KNOWN_WITHIN_YEARS]
+        if len(official):
+            effects = groundwork.effects() if weather else None
+            by_year = seasons.groupby("year")
+            seasons = pd.concat(
+                _moved(rows, StateModel(official, sums, history, effects, year)) for year, rows in by_year
+            )
+        with_chance = [name for name, lead in models if make_model(name, lead, tuned).gives_poor_chance]
+        if with_chance:
+            seasons.loc[seasons.model.isin(with_chance), "poor_chance"] = _poor_chance(seasons)
         by_model = seasons[seasons.live].groupby(["model", "lead"])
         annual = [annual_forecasts(rows).assign(model=name, lead=lead) for (name, lead), rows in by_model]
         rows = pd.concat([seasons.drop(columns="live"), *annual]).merge(observed, on=KEY)
         yield with_production(rows.assign(horizon=rows.year - origin, scored=is_scored(rows)))
+
+
+def _moved(rows: pd.DataFrame, states: StateModel) -> pd.DataFrame:
+    """The baselines stay as they are: they are what the others are measured against."""
+    if states.figures.empty:
+        return rows
+    is_baseline = rows.model.isin(BASELINES)
+    return pd.concat([rows[is_baseline], with_official_change(rows[~is_baseline], states.series, same_year=False)])
+
+
+def _poor_chance(rows: pd.DataFrame) -> pd.Series:
+    """The normal's unrecorded years are not forecast here, so they are taken from the forecast, less its growth."""
+    count = estimated_years(rows)
+    estimate_t_ha = rows.yield_t_ha / (1 + rows.season_weather) * np.exp(-USUAL_GROWTH * (count + 1) / 2)
+    return pd.Series(poor_chance(rows, (rows.recorded_sum_t_ha + count * estimate_t_ha) / NORMAL_YEARS), rows.index)
+
+
+def _recorded_normals(history: History, years: Sequence[int]) -> pd.DataFrame:
+    rows = history.series[SERIES].reset_index(names="row").merge(pd.DataFrame({"year": years}), how="cross")
+    column = rows.year.to_numpy() - history.years[0]
+    total = recorded_sum(filled_years(history.yield_t_ha), rows.pop("row").to_numpy(), column, 1)
+    return rows.assign(observed_normal_t_ha=total / NORMAL_YEARS)
 
 
 def observed_rows(records: pd.DataFrame) -> pd.DataFrame:
@@ -85,11 +127,11 @@ def months_for(model: YieldModel, workspace: Workspace, progress: Progress = sil
     return current_publication(workspace, MONTHS) if model.gains_from_weather else None
 
 
-def years_to_test(history: History) -> tuple[list[int], range]:
-    """The last five full years at every horizon, or as much of that as short records allow."""
+def years_to_test(history: History, count: int = TEST_YEAR_COUNT) -> tuple[list[int], range]:
+    """The last full years at every horizon, or as much of that as short records allow."""
     first_origin, records_end = int(history.years[0]) + SCORED_MIN_RECORDS - 1, last_full_year(history)
     recorded = history.years[np.isfinite(history.area_ha).any(axis=0)].tolist()
-    years = [year for year in recorded if max(first_origin, records_end - TEST_YEAR_COUNT) < year <= records_end]
+    years = [year for year in recorded if max(first_origin, records_end - count) < year <= records_end]
     return years, range(1, min(min(years, default=0) - first_origin, MAX_BACKTEST_HORIZON) + 1)
 
 

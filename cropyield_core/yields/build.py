@@ -10,9 +10,12 @@ import pandas as pd
 from cropyield_core.crops import current_crop_year
 from cropyield_core.errors import CropyieldError
 from cropyield_core.gate import Permit, changing
+from cropyield_core.places.districts import district_table
 from cropyield_core.progress import Progress, silent, stage
 from cropyield_core.publication import Publication, current_publication, publish
+from cropyield_core.records import official
 from cropyield_core.records.checks import SERIES
+from cropyield_core.records.download import IncompleteDownload
 from cropyield_core.records.fetch import fetch_records
 from cropyield_core.records.store import catalogue_yields, required_yields, stored_yields
 from cropyield_core.tunable import Tuned, tuned_facts
@@ -27,21 +30,26 @@ from cropyield_core.yields.comparison import BASELINES, published_runs
 from cropyield_core.yields.forecasting import forecast
 from cropyield_core.yields.groundwork import SEED, Groundwork
 from cropyield_core.yields.history import History, last_full_of
-from cropyield_core.yields.liveness import last_full_year
+from cropyield_core.yields.liveness import last_full_year, live_series
 from cropyield_core.yields.models import DEFAULT_MODEL, FULL_MODEL, MODELS
 from cropyield_core.yields.models.interface import YieldModel
 from cropyield_core.yields.result_tables import forecast_table, past_table, series_table, weather_tables, with_ended
-from cropyield_core.yields.scores import crop_scores
+from cropyield_core.yields.scores import YARDSTICK_CROPS, crop_scores
+from cropyield_core.yields.state_backtest import backtest_states, total_scores, years_to_test_totals
+from cropyield_core.yields.state_fit import StateModel, state_sums
+from cropyield_core.yields.state_series import STATE_CROP
 from cropyield_core.yields.succession import continued
 from cropyield_core.yields.trial import LIBRARIES, Trial
 
 _LEAST_RECORDS = 30
+_FURTHEST_FROM_OFFICIAL = 2
 
 
 def build(workspace: Workspace, progress: Progress = silent, full: bool = False, weather: bool = False) -> Publication:
     with changing(workspace, "build the forecasts", progress) as permit:
-        if (catalogue_yields if full else stored_yields)(workspace) is None:
-            fetch_records(permit, stage(progress, 0, 0.03))
+        is_missing = (catalogue_yields if full else stored_yields)(workspace) is None
+        if is_missing and (failures := fetch_records(permit, stage(progress, 0, 0.03))):
+            progress(0.03, f"{IncompleteDownload(failures)} The build goes on without them.")
         if full or weather:
             required_months(permit, stage(progress, 0.03, 0.05))
         stored, progress = required_yields(workspace), stage(progress, 0.05, 1)
@@ -60,27 +68,39 @@ def publish_forecasts(
     stored, months = required_yields(permit.workspace), current_publication(permit.workspace, MONTHS)
     tuned, name = (chosen, chosen.label) if isinstance(chosen, Tuned) else (None, chosen)
     # All is read now: an import during the build replaces the stored records.
-    facts, trial = _records_facts(stored), Trial(stored, months)
+    facts, trial = _records_facts(stored), Trial(stored, months, _catalogue_figures(permit.workspace))
     records, ended = continued(trial.records)
     history = trial.history if ended.empty else History.from_records(records)
     records_end, model = last_full_year(history), make_model(name, SOWING, tuned)
 
-    groundwork = Groundwork(history, range(records_end, current_crop_year() + 2), trial.weather)
-    tables = _outlook_tables(groundwork, name, model, stage(progress, 0, 0.15))
-    del groundwork
+    years = range(int(history.series.last_record_year[live_series(history)].min()) + 1, current_crop_year() + 2)
+    groundwork = Groundwork(history.with_parents_past(), years, trial.weather)
+    effects = groundwork.effects() if trial.weather else None
+    states = StateModel(trial.official, state_sums(records), history, effects, years[-1])
+    tables = _outlook_tables(groundwork, states, name, model, stage(progress, 0, 0.15))
+    del groundwork, effects, states
     if catalogue_yields(permit.workspace) is None:
         ended = pd.concat([ended, revision.ended_in_shipped(records)])
     tables["series"] = with_ended(tables["series"], ended)
     tests = [*product([*BASELINES, name], LEADS), *also_test]
-    rows = trial.run(permit, tests, name, tuned, stage(progress, 0.15, 0.97))
+    rows = trial.run(permit, tests, name, tuned, stage(progress, 0.15, 0.95))
     if rows is not None:
         tables |= {"scores": crop_scores(rows), "past": past_table(rows[(rows.model == name) & (rows.horizon == 1)])}
+
+    total_years = years_to_test_totals(records, trial.official)
+    if total_years:
+        progress(0.95, "Backtesting the totals")
+        main = trial.official[trial.official.crop.isin(YARDSTICK_CROPS)]
+        tables["total_scores"] = total_scores(backtest_states(records, main, trial.weather, total_years, LEADS))
+    if months:
+        facts["weather_last_day"] = months.manifest.get("last_day")
 
     progress(0.97, "Publishing the results")
     facts |= {
         "records_end": records_end,
         "last_forecast_year": int(tables["forecasts"].year.max()),
         "test_years": [] if rows is None else trial.years,
+        "total_test_years": total_years,
         "model": name,
         "parameters": asdict(model),
         "seed": SEED,
@@ -88,6 +108,12 @@ def publish_forecasts(
         "versions": {library: version(library) for library in LIBRARIES},
     }
     return publish(permit, results.NAME, tables, facts | tuned_facts(tuned))
+
+
+def _catalogue_figures(workspace: Workspace) -> pd.DataFrame:
+    """Imported figures move the forecasts as they are read, so that removing one leaves no trace."""
+    stored = current_publication(workspace, official.CATALOGUE)
+    return stored.table("figures") if stored else official.NO_FIGURES
 
 
 def _enough_to_learn_from(records: pd.DataFrame) -> bool:
@@ -99,7 +125,7 @@ def _publish_revision(permit: Permit, stored: Publication, progress: Progress) -
     progress(0, "Revising the shipped forecasts with the imported years")
     facts = _records_facts(stored)
     rows, ended = revision.revised(stored.table("records"))
-    series = rows.drop_duplicates(SERIES)[[*SERIES, "last_record_year", "normal_t_ha"]]
+    series = rows.drop_duplicates(SERIES)[[*SERIES, "last_record_year", "recent_mean_t_ha"]]
     series = with_ended(series.assign(live=True, keeps_own_records=False), ended)
     facts["sources"] = [*results.SHIPPED.manifest["sources"], *facts["sources"]]
     facts |= {"records_end": last_full_of(series.last_record_year[series.live]), "test_years": []}
@@ -114,11 +140,12 @@ def _records_facts(stored: Publication) -> dict[str, Any]:
 def evaluate_model(workspace: Workspace, name: str, progress: Progress) -> None:
     """The baselines run too, since they must share its rows."""
     with changing(workspace, "test a model", progress) as permit:
-        stored = stored_yields(workspace) or fetch_records(permit, stage(progress, 0, 0.02))
-        months = required_months(permit, stage(progress, 0.02, 0.05))
+        if stored_yields(workspace) is None:
+            fetch_records(permit, stage(progress, 0, 0.02))
+        stored, months = required_yields(workspace), required_months(permit, stage(progress, 0.02, 0.05))
         before = published_runs(workspace, SOWING)
         tests = list(product([*BASELINES, name], LEADS))
-        Trial(stored, months).run(permit, tests, None, None, stage(progress, 0.05, 1))
+        Trial(stored, months, _catalogue_figures(workspace)).run(permit, tests, None, None, stage(progress, 0.05, 1))
         if published_runs(workspace, SOWING) == before:
             raise CropyieldError(
                 "Testing a model takes six years of records of a main crop, in five districts or more."
@@ -126,13 +153,26 @@ def evaluate_model(workspace: Workspace, name: str, progress: Progress) -> None:
 
 
 def _outlook_tables(
-    groundwork: Groundwork, name: str, model: YieldModel, progress: Progress
+    groundwork: Groundwork, states: StateModel, name: str, model: YieldModel, progress: Progress
 ) -> dict[str, pd.DataFrame]:
     progress(0, "Forecasting yield and area")
     rows = forecast(groundwork, [(name, model)]).query("live")
+    state_tables = states.tables()
+    rows = rows[~_is_far_from_official(rows, states)] if state_tables else rows
     if rows.empty:
         raise CropyieldError(f"No series has a record within {MAX_HORIZON} years of a year to forecast.")
     progress(0.4, "Working out what drives each forecast")
     shares = causes(model, model.read(groundwork, groundwork.cases.loc[rows.index]))
-    tables = {"forecasts": forecast_table(rows, shares), "series": series_table(groundwork)}
+    tables = {"forecasts": forecast_table(rows, shares), "series": series_table(groundwork, rows), **state_tables}
     return tables | (weather_tables(groundwork) if groundwork.weather else {})
+
+
+def _is_far_from_official(rows: pd.DataFrame, states: StateModel) -> pd.Series:
+    """A state whose districts' yields are not its official ones, as with gur for cane, has its total and no more."""
+    keys = rows[["crop"]].assign(state=rows.district_id.map(district_table().state))[STATE_CROP]
+    grouped = keys.assign(area_ha=rows.area_ha, production_t=rows.area_ha * rows.yield_t_ha).groupby(STATE_CROP)
+    series, listed = states.series, states.figures[states.figures.is_official].groupby(STATE_CROP).size().index
+    official_t_ha = pd.Series(series.sowing_t_ha[:, -1], series.index, name="official").reindex(listed)
+    own_t_ha = grouped.production_t.transform("sum") / grouped.area_ha.transform("sum")
+    ratio = own_t_ha / keys.join(official_t_ha, on=STATE_CROP).official
+    return (ratio > _FURTHEST_FROM_OFFICIAL) | (ratio < 1 / _FURTHEST_FROM_OFFICIAL)

@@ -16,7 +16,7 @@ POOR_SHORTFALL = 0.15
 
 
 def is_poor(cases: pd.DataFrame) -> pd.Series:
-    return cases.observed_t_ha <= (1 - POOR_SHORTFALL) * cases.recent_mean_t_ha
+    return cases.observed_t_ha <= (1 - POOR_SHORTFALL) * cases.observed_normal_t_ha
 
 
 def latest_year(cases: pd.DataFrame) -> int:
@@ -53,6 +53,7 @@ def training_cases(described: pd.DataFrame, limit: int, seed: int) -> pd.DataFra
         year=years[later],
         horizon=years[later] - years[earlier],
         observed_t_ha=described.last_yield_t_ha.to_numpy()[later],
+        observed_normal_t_ha=described.last_normal_t_ha.to_numpy()[later],
         observed_area_ha=described.last_area_ha.to_numpy()[later],
         same_borders=borders[earlier] == borders[later],
     )

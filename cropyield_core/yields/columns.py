@@ -21,12 +21,17 @@ FORECAST_COLUMNS = [
         "poor_chance",
     ],
     *["normal_t_ha", "change_pct", "shortfall_t", "shortfall_pct", "weather_t_ha", "weather_known", "weather_to"],
+    *["basis", "official_t_ha"],
 ]
 BACKTEST_COLUMNS = [
     *_YIELD,
     "observed_t_ha",
     *_AREA,
     *["observed_area_ha", "last_record_year", "horizon", "lead", "model", "scored", "lgd_code"],
+]
+STATE_BACKTEST_COLUMNS = [
+    *["state", "crop", "year", "yield_t_ha", "production_t", "low_t", "high_t", "observed_t", "last_year_t"],
+    *["area_ha", "observed_area_ha", "status", "lead", "scored"],
 ]
 OBSERVED_COLUMNS = [
     *_PLACE_AND_TIME,

@@ -5,6 +5,7 @@ import pandas as pd
 
 from cropyield_core.arrays import Floats
 from cropyield_core.yields.history import History
+from cropyield_core.yields.normals import NORMAL_YEARS, filled_years, recorded_sum
 from cropyield_core.yields.running import pooled_mean, running_mean, running_median, year_before
 
 RECENT_HALF_LIFE_YEARS = 2
@@ -55,8 +56,9 @@ def describe_records(history: History) -> pd.DataFrame:
     with np.errstate(divide="ignore", invalid="ignore"):
         area = _area_features(history)
         features = area | _yield_features(history, area["recent_area_ha"])
-    rows, columns = np.nonzero(np.isfinite(history.yield_t_ha))
+    rows, columns = np.nonzero(np.isfinite(history.area_ha))
     described = {name: values[rows, columns] for name, values in features.items()}
+    described["last_normal_t_ha"] = recorded_sum(filled_years(history.yield_t_ha), rows, columns, 1) / NORMAL_YEARS
     return pd.DataFrame({"series": rows, "last_record_year": history.years[columns], **described})
 
 

@@ -13,8 +13,8 @@ from cropyield_core.yields.features import YIELD_FEATURES
 from cropyield_core.yields.groundwork import SEED, Groundwork
 from cropyield_core.yields.liveness import live_series
 from cropyield_core.yields.models.interface import YieldModel
+from cropyield_core.yields.normals import filled_years, recorded_sum
 from cropyield_core.yields.ranges import ErrorRange
-from cropyield_core.yields.risk import poor_chance
 
 _CARRIED = ["year", "last_record_year", "record_count", "last_area_ha", "recent_mean_t_ha", "naive_error_t_ha"]
 
@@ -34,8 +34,12 @@ def forecast(
     groundwork: Groundwork, models: Iterable[tuple[str, YieldModel]], on_fit: Callable[[Fit], None] = lambda fit: None
 ) -> pd.DataFrame:
     """One row a model and case. Series that have ended are included, with `live` false."""
-    cases = groundwork.cases
-    shared = cases[[*SERIES, *_CARRIED]].assign(live=cases.series.map(live_series(groundwork.history)))
+    cases, history = groundwork.cases, groundwork.history
+    shared = cases[[*SERIES, *_CARRIED]].assign(live=cases.series.map(live_series(history)))
+    series, column = cases.series.to_numpy(), cases.year.to_numpy() - history.years[0]
+    shared["recorded_sum_t_ha"] = recorded_sum(
+        filled_years(history.yield_t_ha), series, column, cases.horizon.to_numpy()
+    )
     shared = shared.join(AreaModel(SEED).fit(groundwork.calibration).predict(cases))
     results = [
         shared.join(_yield_with_range(groundwork, name, model, on_fit)).assign(model=name, lead=model.lead)
@@ -61,8 +65,8 @@ def _yield_with_range(
 
     # A baseline is the same at both leads.
     below, above = groundwork.once(("range", name, model.reads_weather and model.lead), bounds)
-    rows = rows.assign(
+    return rows.assign(
+        season_weather=cases.get("season_weather", 0.0),
         low_t_ha=np.maximum(rows.yield_t_ha + below * cases.scale_t_ha, 0),
         high_t_ha=rows.yield_t_ha + above * cases.scale_t_ha,
     )
-    return rows.assign(poor_chance=poor_chance(rows, cases.recent_mean_t_ha)) if model.gives_poor_chance else rows

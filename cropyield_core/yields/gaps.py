@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from cropyield_core.crops import ANNUAL, crop_year_label
+from cropyield_core.crops import ANNUAL, crop_year_label, in_season
 from cropyield_core.places.districts import district_table
 from cropyield_core.places.lineage import stand_ins
 
@@ -25,14 +25,14 @@ def reasons_for_gaps(
 ) -> pd.Series:
     """A reason for every district that lacks `season` among `rows`, one crop's figures for one year.
 
-    `series` has that crop's district_id, season and last_record_year. Later rules overrule earlier ones.
+    `series` has that crop's district_id, crop, season and last_record_year. Later rules overrule earlier ones.
     """
     districts = district_table()
     # A district without records of its own has its parent's reason.
     stand_in = stand_ins(reporting).drop_duplicates("district_id").set_index("district_id").parent_id
     keeper = stand_in.reindex(districts.index).fillna(districts.index.to_series()).astype(int)
-    in_season = series if season == ANNUAL else series[series.season == season]
-    last_year = keeper.map(in_season.groupby("district_id").last_record_year.max()).dropna().astype(int)
+    counted = series[in_season(series, season) & ((series.season != ANNUAL) | (season == ANNUAL))]
+    last_year = keeper.map(counted.groupby("district_id").last_record_year.max()).dropna().astype(int)
 
     reasons = pd.Series(NOT_IN_STATE, index=districts.index)
     reasons[districts.state.isin(series.district_id.map(districts.state))] = NOT_IN_DISTRICT

@@ -47,7 +47,8 @@ class Groundwork:
         return self.weather
 
     def effects(self) -> WeatherEffects:
-        return self.once("effects", lambda: fit_effects(self.history, self.required_weather().monthly, SEED))
+        weather = self.required_weather()
+        return self.once("effects", lambda: fit_effects(self.history, weather.monthly, weather.irrigated))
 
     def fitted[Model: YieldModel](self, model: Model) -> Model:
         """An ensemble's members are often fitted already, for tests of their own."""

@@ -1,6 +1,6 @@
 """Records laid out as one row a series and one column a year."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -15,6 +15,7 @@ from cropyield_core.records.checks import SERIES
 from cropyield_core.records.overlay import IMPORTED, is_imported
 
 CELL_DEGREES = 2
+_NEW_DISTRICT_YEARS, _OWN_LEVEL_SHARE = 4, 0.5
 
 
 def last_full_of(years: pd.Series) -> int:
@@ -54,6 +55,24 @@ class History:
         yield_t_ha[cells] = records.production_t / records.area_ha
         area_ha[cells] = records.area_ha
         return cls(series, years, yield_t_ha, area_ha)
+
+    def with_parents_past(self) -> Self:
+        """A new district's series takes its main parent's earlier yields as its own past, but none of its area.
+
+        They are moved halfway to the district's own level, as its first year beside the parent's shows it.
+        """
+        series, links = self.series.reset_index(names="row"), parent_links().drop_duplicates("district_id")
+        began = series.groupby("district_id").first_record_year.transform("min")
+        new = series[began > self.years[-1] - _NEW_DISTRICT_YEARS].merge(links)
+        parents = series[[*SERIES, "row"]].rename(columns={"district_id": "parent_id", "row": "parent_row"})
+        pairs, yields = new.merge(parents), self.yield_t_ha.copy()
+        first = pairs.first_record_year.to_numpy() - self.years[0]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            ratio = np.nan_to_num(yields[pairs.row, first] / yields[pairs.parent_row, first], nan=1).clip(0.5, 2)
+        is_earlier = np.arange(len(self.years)) < first[:, None]
+        past = yields[pairs.parent_row] * ratio[:, None] ** _OWN_LEVEL_SHARE
+        yields[pairs.row] = np.where(is_earlier, past, yields[pairs.row])
+        return replace(self, yield_t_ha=yields)
 
     def group_numbers(self, *columns: str) -> Ints:
         return self.series.groupby(list(columns)).ngroup().to_numpy()

@@ -43,7 +43,11 @@ def less_new_districts(seasons: pd.DataFrame, keepers: Collection[int], catalogu
     if children.empty:
         return seasons
     children = children.merge(parent_links().drop_duplicates("district_id"))
-    left_ha = children.groupby(["parent_id", "season", "year"]).area_ha.sum()
-    left_ha = seasons[["district_id", "season", "year"]].join(left_ha, on=["district_id", "season", "year"]).area_ha
+    left_ha = children.groupby(["parent_id", "crop", "season", "year"]).area_ha.sum()
+    left_ha = (
+        seasons[["district_id", "crop", "season", "year"]]
+        .join(left_ha, on=["district_id", "crop", "season", "year"])
+        .area_ha
+    )
     share = (1 - left_ha.mask(is_newer).fillna(0) / seasons.area_ha).clip(lower=_LEAST_SHARE_KEPT)
     return seasons.assign(**seasons[AREAS].mul(share, axis="index"))

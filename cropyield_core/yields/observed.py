@@ -5,12 +5,14 @@ from functools import cached_property
 
 import pandas as pd
 
+from cropyield_core.crops import ANNUAL
 from cropyield_core.places.districts import with_place_names
 from cropyield_core.places.lineage import own_records_since
 from cropyield_core.publication import Publication
+from cropyield_core.records.cleaning import CROP_YEAR
 from cropyield_core.records.overlay import is_imported
 from cropyield_core.yields.inheritance import with_new_districts
-from cropyield_core.yields.totals import annual_records
+from cropyield_core.yields.totals import annual_records, as_ministry_sums
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,10 @@ class Observed:
     def years(self) -> list[int]:
         return sorted(self.records.table("records", ["year"]).year.unique().tolist())
 
-    def history(self, crop: str) -> pd.DataFrame:
+    def history(self, crop: str, season: str = ANNUAL) -> pd.DataFrame:
         """Every year of a crop's seasons and annual totals, as the districts themselves reported them."""
         seasons = self.records.table("records", crop=crop).drop(columns="source")
-        rows = pd.concat([seasons, annual_records(seasons)], ignore_index=True)
+        rows = pd.concat([as_ministry_sums(seasons, season, _summed), annual_records(seasons)], ignore_index=True)
         return rows.assign(yield_t_ha=rows.production_t / rows.area_ha)
 
     def reporting(self, history: pd.DataFrame, year: int) -> set[int]:
@@ -40,3 +42,9 @@ class Observed:
     def in_year(self, history: pd.DataFrame, year: int) -> pd.DataFrame:
         """One year of `history`, with districts that did not yet report taking their parent's yield."""
         return with_place_names(with_new_districts(history[history.year == year], self.reporting(history, year)))
+
+
+def _summed(seasons: pd.DataFrame) -> pd.DataFrame:
+    """What is missing from the year need not be missing from this part of it, if the part is one season."""
+    is_alone = ~seasons.duplicated(CROP_YEAR, keep=False)
+    return annual_records(seasons.assign(season_missing=seasons.get("season_missing", False) & ~is_alone))

@@ -1,25 +1,33 @@
 """Reading published forecasts. Nothing here fits a model."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Self
 
 import pandas as pd
 
+from cropyield_core.crops import ANNUAL
 from cropyield_core.errors import CropyieldError
 from cropyield_core.places.districts import with_place_names
+from cropyield_core.places.lineage import land_covered_ha
 from cropyield_core.publication import Publication, current_publication
 from cropyield_core.records.checks import SERIES
+from cropyield_core.records.official import OfficialFigures
 from cropyield_core.weather.departures import month_labels, published_weather
 from cropyield_core.weather.imported import imported_months, weather_imports
 from cropyield_core.weather.results import MONTHS, RECENT_MONTHS
 from cropyield_core.workspace import Workspace
+from cropyield_core.yields.estimates import Estimates
 from cropyield_core.yields.informed import WeatherInformer
 from cropyield_core.yields.inheritance import less_new_districts, with_new_districts
-from cropyield_core.yields.results import CAUSES, SHIPPED, own_results
+from cropyield_core.yields.results import CAUSES, SHIPPED, lacks_newer_records, own_results
 from cropyield_core.yields.risk import with_risks
-from cropyield_core.yields.totals import annual_forecasts, with_production
+from cropyield_core.yields.totals import annual_forecasts, as_ministry_sums, with_production
 from cropyield_core.yields.what_if import WhatIf
+
+_PARTS = ["normal_t_ha", "recent_mean_t_ha", "official_t_ha", "weather_t_ha", "weather_known"]
+_CACHED_CROPS = 32
 
 
 @dataclass(frozen=True)
@@ -28,24 +36,31 @@ class Outlook:
 
     layers: tuple[tuple[str, Publication], ...]
     """Where each set of results came from, the one that wins first."""
+    official: OfficialFigures = field(default_factory=OfficialFigures)
     recent_weather: Publication | None = None
     imported_weather: tuple[Publication, ...] = ()
     past_weather: Publication | None = None
 
     @classmethod
     def of(cls, workspace: Workspace) -> Self:
-        own = own_results(workspace)
+        own, official = own_results(workspace), OfficialFigures.of(workspace)
         if workspace.generated:
             if own is None:
                 raise CropyieldError("The demo has no forecasts yet. `cropyield demo` makes them.")
-            return cls((("generated", own),))
-        layers = (("workspace", own), ("shipped", SHIPPED)) if own else (("shipped", SHIPPED),)
+            return cls((("generated", own),), official)
+        layers = [("shipped", SHIPPED)]
+        if own:
+            layers.insert(1 if lacks_newer_records(own) else 0, ("workspace", own))
         recent, past = (current_publication(workspace, name) for name in (RECENT_MONTHS, MONTHS))
-        return cls(layers, recent, weather_imports(workspace), past)
+        return cls(tuple(layers), official, recent, weather_imports(workspace), past)
 
     @property
     def leading(self) -> Publication:
         return self.layers[0][1]
+
+    @cached_property
+    def state_results(self) -> Publication | None:
+        return next((results for _, results in self.layers if results.has("states")), None)
 
     @cached_property
     def _layers_in_use(self) -> list[tuple[str, Publication]]:
@@ -55,19 +70,24 @@ class Outlook:
     @cached_property
     def years(self) -> range:
         """The years for which most series have a forecast."""
-        manifests = [results.manifest for _, results in self._layers_in_use]
-        return range(
-            min(manifest["records_end"] for manifest in manifests) + 1,
-            max(manifest["last_forecast_year"] for manifest in manifests) + 1,
-        )
+        origins = self.series.results[self.series.live].value_counts()
+        first_year = dict(self.layers)[origins.index[0]].manifest["records_end"] + 1
+        return range(first_year, max(results.manifest["last_forecast_year"] for _, results in self._layers_in_use) + 1)
 
     @cached_property
     def series(self) -> pd.DataFrame:
         """Every series ever recorded: its last year, whether it is live, and whose `results` speak for it."""
-        first, *others = (results.table("series").assign(results=origin) for origin, results in self.layers)
+        # Format 1 first stored the recent mean under the name of the normal.
+        first, *others = (
+            results.table("series").rename(columns={"normal_t_ha": "recent_mean_t_ha"}).assign(results=origin)
+            for origin, results in self.layers
+        )
         for other in others:
             first["keeps_own_records"] |= first.district_id.isin(other.district_id[other.keeps_own_records])
-            first = pd.concat([first, other.merge(first[SERIES], how="left_anti")], ignore_index=True)
+            # Older results still speak for series that an import took past the shipped records.
+            is_newer = (other.results == "workspace") & (other.last_record_year > SHIPPED.manifest["records_end"])
+            rest = other[other.results != "workspace"]
+            first = pd.concat([other[is_newer], first, rest], ignore_index=True).drop_duplicates(SERIES)
         return first
 
     @cached_property
@@ -80,27 +100,29 @@ class Outlook:
         return self.keepers | set(self.series.district_id[self.series.crop == crop].unique())
 
     def seasons(self, **equal_to: object) -> pd.DataFrame:
-        """Each series' own forecasts at sowing, with no totals and no new districts."""
-        return pd.concat(
+        """Each series' forecasts from its own records alone, with no totals and no new districts."""
+        rows = pd.concat(
             results.table("forecasts", None, **equal_to).assign(results=origin, model=results.manifest["model"])
             for origin, results in self._layers_in_use
-        ).merge(self.series.reindex(columns=[*SERIES, "results", "normal_t_ha"]))
+        ).merge(self.series.reindex(columns=[*SERIES, "results", "recent_mean_t_ha"]))
+        return rows.assign(**rows.reindex(columns=["normal_t_ha", *CAUSES]))
 
     @cached_property
     def informer(self) -> WeatherInformer:
-        live = published_weather(self.recent_weather, nearby=True) if self.recent_weather else None
+        live = published_weather(self.recent_weather, nearby=True, is_power=True) if self.recent_weather else None
         imported = imported_months(self.imported_weather, self.past_weather) if self.imported_weather else None
         return WeatherInformer(tuple(results for _, results in self.layers), tuple(filter(None, (live, imported))))
 
-    def forecasts(self, crop: str, year: int | None = None, what_if: WhatIf | None = None) -> pd.DataFrame:
-        """A crop's seasons and annual total, in every district that has or inherits a forecast."""
-        seasons = self.seasons(crop=crop) if year is None else self.seasons(crop=crop, year=year)
-        seasons = less_new_districts(seasons, self.keepers, SHIPPED.manifest["records_end"])
-        causes = seasons.reindex(columns=list(CAUSES)).mul(seasons.normal_t_ha / 100, axis="index").add_suffix("_t_ha")
-        seasons = self.informer.moved(seasons.join(causes), crop, what_if)
-        origins = seasons.drop_duplicates("district_id").set_index("district_id")[["results", "model"]]
-        annual = annual_forecasts(_with_normals(seasons), ["normal_t_ha", "weather_t_ha", "weather_known", *causes])
-        rows = pd.concat([seasons, annual.join(origins, on="district_id")], ignore_index=True)
+    def estimates(self, crops: Sequence[str]) -> Estimates:
+        """Whatever shows a district's yield takes it from here."""
+        return _estimates(self, tuple(crops))
+
+    def forecasts(self, crop: str, year: int, what_if: WhatIf | None = None, season: str = ANNUAL) -> pd.DataFrame:
+        """A crop's seasons and annual total, in every district that has or inherits a forecast.
+
+        The reported seasons that count towards `season` are added up under its name.
+        """
+        rows = _with_totals(self.estimates([crop]).in_year(year, what_if), season)
         rows = with_risks(with_production(rows)).assign(
             weather_to=month_labels(rows.last_month),
             weather_pct=100 * rows.weather_t_ha / (rows.yield_t_ha - rows.weather_t_ha),
@@ -108,16 +130,14 @@ class Outlook:
         rows = with_new_districts(rows, self.reporting(crop))
         return with_place_names(rows.assign(horizon=rows.year - rows.last_record_year))
 
-    def years_ahead(self, crop: str, district_id: int) -> pd.DataFrame:
+    def years_ahead(self, crop: str, district_id: int, season: str) -> pd.DataFrame:
         """One reporting district's yields in every year, by season and in total."""
-        seasons = self.informer.moved(self.seasons(crop=crop, district_id=district_id), crop, None)
-        return pd.concat([seasons, annual_forecasts(seasons)], ignore_index=True)
+        rows = self.estimates([crop]).observed
+        return _with_totals(rows[rows.district_id == district_id], season)
 
     def past(self, crop: str) -> pd.DataFrame:
         """A column for each test year's forecast, made a year ahead, and `error_pct`."""
-        tested = [
-            results.table("past", crop=crop) for _, results in self.layers if "past" in results.manifest["sha256"]
-        ]
+        tested = [results.table("past", crop=crop) for _, results in self.layers if results.has("past")]
         return pd.concat(tested).drop_duplicates(SERIES) if tested else pd.DataFrame(columns=[*SERIES, "error_pct"])
 
 
@@ -126,9 +146,27 @@ def past_forecasts(past: pd.DataFrame) -> pd.Series:
     return past.filter(regex=r"^\d+$").rename(columns=int).mean().dropna().rename_axis("year")
 
 
+@lru_cache(maxsize=_CACHED_CROPS)
+def _estimates(outlook: Outlook, crops: tuple[str, ...]) -> Estimates:
+    rows = less_new_districts(outlook.seasons(crop=list(crops)), outlook.keepers, SHIPPED.manifest["records_end"])
+    official, land_ha = outlook.official.table, land_covered_ha(outlook.keepers)
+    official = official[official.crop.isin(crops)]
+    return Estimates(list(crops), rows, land_ha, outlook.informer, outlook.state_results, official, outlook.years[-1])
+
+
+def _with_totals(seasons: pd.DataFrame, season: str) -> pd.DataFrame:
+    causes = seasons[list(CAUSES)].mul(seasons.recent_mean_t_ha / 100, axis="index").add_suffix("_t_ha")
+    seasons = seasons.join(causes)
+    origins = seasons.drop_duplicates("district_id").set_index("district_id")[["results", "model"]]
+
+    def add_up(rows: pd.DataFrame) -> pd.DataFrame:
+        return annual_forecasts(_with_normals(rows), [*_PARTS, *causes]).join(origins, on="district_id")
+
+    return pd.concat([as_ministry_sums(seasons, season, add_up), add_up(seasons)], ignore_index=True)
+
+
 def _with_normals(seasons: pd.DataFrame) -> pd.DataFrame:
     """A new season beside older ones counts as normal, or the total would seem to have leapt."""
     has_any = seasons.normal_t_ha.notna().groupby(seasons.district_id).transform("any")
-    return seasons.assign(
-        normal_t_ha=seasons.normal_t_ha.fillna((seasons.yield_t_ha - seasons.weather_t_ha).where(has_any))
-    )
+    usual_t_ha = (seasons.yield_t_ha - seasons.weather_t_ha).where(has_any)
+    return seasons.fillna({"normal_t_ha": usual_t_ha, "recent_mean_t_ha": usual_t_ha})

@@ -7,19 +7,28 @@ import pandas as pd
 
 from cropyield_core.arrays import Floats
 from cropyield_core.records.checks import SERIES
-from cropyield_core.weather.departures import Departure, MonthlyWeather
-from cropyield_core.yields.boosting import Boosted, binned
+from cropyield_core.weather.departures import USUAL_TEMPERATURE_YEARS, Departure, MonthlyWeather
 from cropyield_core.yields.features import RECENT_HALF_LIFE_YEARS
 from cropyield_core.yields.history import History
-from cropyield_core.yields.responses import KNOTS, Responses, departures_of, knot_columns
+from cropyield_core.yields.irrigation import irrigated_share
+from cropyield_core.yields.responses import KNOTS, TEMPERATURES, Responses, departures_of, knot_columns
 from cropyield_core.yields.running import pooled_mean, running_mean
-from cropyield_core.yields.scores import YARDSTICK_CROPS
 
-TRUST = 0.7
-"""At full strength the curves overstated the next droughts, in 2006-2014."""
-_LEAST_RECORDS, _LEAST_ROWS, _MOST_ROWS, _LEAST_AREA_HA = 4, 50, 150_000, 200
+TRUST = 0.85
+"""At full strength the curves overstated the next droughts, in 2008-2019."""
+_LEAST_RECORDS, _LEAST_ROWS, _LEAST_AREA_HA = 4, 50, 200
 _LEVEL_YEARS = 4
-_DIRECTIONS = {"monsoon_lack": 1, "heat": -1}
+_SEASON_PENALTY, _CROP_PENALTY, _USUAL_SURPRISE = 30, 150, 0.14
+_DRY_SEASON_MM = 45
+# Each term is a departure between two bounds, over a scale that makes the terms alike in size.
+_TERMS = {
+    "lack": ("monsoon", -0.7, 0.1, 1),
+    "drought": ("monsoon", -0.7, -0.2, 1),
+    "excess": ("monsoon", 0.15, 1, 1),
+    "rain": ("rain", -1, 3, 3),
+    "heat": ("heat", -3, 3, 4),
+    "night": ("night", -3, 3, 4),
+}
 
 
 @dataclass(frozen=True)
@@ -42,95 +51,120 @@ class WeatherEffects:
         return cases.assign(recent_weather=at(self.in_recent_mean, cases.last_record_year), season_weather=season)
 
 
-def fit_effects(history: History, weather: MonthlyWeather, seed: int) -> WeatherEffects:
+def fit_effects(history: History, weather: MonthlyWeather, irrigated: pd.DataFrame | None = None) -> WeatherEffects:
     weather = replace(weather, usual_until=int(history.years[-1]))
     departures = departures_of(history.series, weather)
-    by_year = pd.DataFrame(history.yield_t_ha, columns=history.years).reindex(columns=weather.years)
-    yields, past = by_year.to_numpy(), (weather.years <= history.years[-1]) & (weather.years >= history.years[0])
-    areas = pd.DataFrame(history.area_ha, columns=history.years).reindex(columns=weather.years).to_numpy()
+    yields, areas = (
+        pd.DataFrame(values, columns=history.years).reindex(columns=weather.years).to_numpy()
+        for values in (history.yield_t_ha, history.area_ha)
+    )
+    past = (weather.years <= history.years[-1]) & (weather.years >= history.years[0])
+    lately = past & (weather.years > history.years[-1] - USUAL_TEMPERATURE_YEARS)
     with np.errstate(divide="ignore", invalid="ignore"):
-        table = history.series[SERIES].join(_curves(history, yields, areas, departures, seed))
+        slopes = _slopes(history, yields, areas, departures, irrigated_share(history, irrigated))
+        table = history.series[SERIES].join(_curves(slopes))
         for name, each in departures.items():
             curve = Responses(table).curve(name, each.value)
-            table[f"{name}_mean"] = np.nan_to_num(curve[:, past].sum(axis=1) / each.known[:, past].sum(axis=1))
-        table["heat_per_monsoon"] = _heat_per_monsoon(history, departures, past)
+            table[f"{name}_mean"] = np.nan_to_num(curve[:, lately].sum(axis=1) / each.known[:, lately].sum(axis=1))
+        for name in TEMPERATURES:
+            table[f"{name}_per_monsoon"] = _warmth_per_monsoon(history, departures["monsoon"], departures[name], past)
         in_season = Responses(table).observed(departures)
         recent = running_mean(np.where(np.isfinite(yields), in_season, np.nan), RECENT_HALF_LIFE_YEARS)
     return WeatherEffects(Responses(table), weather, departures, in_season, np.nan_to_num(recent))
 
 
-def _curves(
-    history: History, yields: Floats, areas: Floats, departures: dict[str, Departure], seed: int
-) -> pd.DataFrame:
-    """Trees may cross one kind of weather with a series' traits, but not with another kind, so the curves add up."""
-    recorded, apart = np.isfinite(yields), np.abs(np.subtract.outer(*[np.arange(yields.shape[1])] * 2))
-    closeness = np.exp(-apart / _LEVEL_YEARS) * (apart > 0)
-    surprise = np.clip(yields / (np.nan_to_num(yields) @ closeness / (recorded @ closeness)) - 1, -0.9, 0.9)
-    surprise[recorded.sum(axis=1) < _LEAST_RECORDS] = np.nan
-    size = np.sqrt(np.minimum(areas, 20_000))
-    traits = _traits(history, yields, surprise, size, departures)
+def _term(name: str, departure: Floats | float) -> Floats:
+    _, least, most, scale = _TERMS[name]
+    return (np.clip(departure, least, most) - np.clip(0, least, most)) / scale
 
+
+def _slopes(
+    history: History, yields: Floats, areas: Floats, departures: dict[str, Departure], irrigated: Floats
+) -> pd.DataFrame:
+    """Ridge regression for each kind of season, and then on what is left for each crop. Traits vary each slope."""
+    from sklearn.linear_model import ridge_regression
+
+    series, recorded = history.series, np.isfinite(yields)
+    apart = np.abs(np.subtract.outer(*[np.arange(yields.shape[1])] * 2))
+    closeness = np.exp(-apart / _LEVEL_YEARS) * (apart > 0)
+
+    def around(values: Floats) -> Floats:
+        return np.where(recorded, values, 0) @ closeness / (recorded @ closeness)
+
+    surprise = np.clip(yields / around(yields) - 1, -0.9, 0.9)
+    surprise[recorded.sum(axis=1) < _LEAST_RECORDS] = np.nan
     observed = (departures["monsoon"].known > 0.99) & (departures["heat"].known > 0.99)
-    usable = np.argwhere(np.isfinite(surprise) & (areas > _LEAST_AREA_HA) & observed)
-    if len(usable) < _LEAST_ROWS:
-        return pd.DataFrame(0.0, traits.index, [column for name in KNOTS for column in knot_columns(name)])
-    rows = tuple(np.random.default_rng(seed).permutation(usable)[:_MOST_ROWS].T)
-    inputs = _inputs(traits.iloc[rows[0]], **{name: each.value[rows] for name, each in departures.items()})
-    weights = size[rows] * inputs.level.clip(0.3, 2).fillna(1) ** 2
-    trees = Boosted(
-        binned(inputs, surprise[rows], weights / weights.mean()),
-        rounds=100,
-        eta=0.08,
-        max_depth=4,
-        min_child_weight=min(len(inputs) / 50, 300),
-        subsample=0.5,
-        colsample_bynode=0.5,
-        base_score=0,
-        monotone_constraints=_DIRECTIONS,
-        interaction_constraints=[[*traits, *inputs.filter(regex=f"^{name}")] for name in KNOTS],
-        seed=seed,
+    rows, years = np.nonzero(np.isfinite(surprise) & (areas > _LEAST_AREA_HA) & observed)
+    # A shower is a large share of a dry season's rain. In rabi, warm days go with sunshine, and only nights do harm.
+    usual_mm, kind = departures["rain"].usual[:, 0], series.season.map({"rabi": 1, "summer": 2}).fillna(0).to_numpy()
+    reach = pd.DataFrame(1.0, series.index, list(_TERMS))
+    reach = reach.assign(rain=np.nan_to_num(usual_mm / (usual_mm + _DRY_SEASON_MM)), heat=1.0 * (kind != 1))
+    if len(rows) < _LEAST_ROWS:
+        return 0 * reach
+
+    # Weather is set against the same neighbouring years as yield is. Time takes up growth, or warming would.
+    terms = [_term(name, departures[source].value) * reach[[name]].to_numpy() for name, (source, *_) in _TERMS.items()]
+    terms.append(np.broadcast_to(np.arange(yields.shape[1]) / 5, yields.shape))
+    changes = np.column_stack([(term - around(term))[rows, years] for term in terms])
+    size = np.sqrt(np.minimum(areas, 20_000))
+    weight, mean = np.nansum(size, axis=1, keepdims=True), running_mean(yields)[:, -1:]
+    level = np.nan_to_num((mean / pooled_mean(mean, weight, history.group_numbers("crop")))[:, 0], nan=1)
+    weights = size[rows, years] * level[rows].clip(0.3, 2) ** 2
+    traits, left = _traits(history, surprise, weight, departures, irrigated, kind), surprise[rows, years]
+    noise, slopes = (np.median(np.abs(left)) / _USUAL_SURPRISE) ** 2 + 1e-6, np.zeros((len(series), len(terms)))
+    by_crop = series.groupby([series.crop, kind]).ngroup().to_numpy()
+    for groups, penalty in ((kind, _SEASON_PENALTY), (by_crop, _CROP_PENALTY)):
+        for group, at in pd.Series(rows).groupby(groups[rows]).indices.items():
+            design = (changes[at, :, None] * traits[rows[at], None]).reshape(len(at), -1)
+            fitted = ridge_regression(design, left[at], penalty * noise, sample_weight=weights[at] / weights.mean())
+            left[at] -= design @ fitted
+            slopes[groups == group] += traits[groups == group] @ fitted.reshape(len(terms), -1).T
+    return _held_to_agronomy(reach * slopes[:, :-1])
+
+
+def _held_to_agronomy(slopes: pd.DataFrame) -> pd.DataFrame:
+    """Less monsoon rain than usual never helps, and nor does heat. More rain may help or harm."""
+    lack = slopes.lack.clip(lower=0)
+    return slopes.assign(
+        lack=lack, drought=slopes.drought.clip(lower=-lack), **slopes[list(TEMPERATURES)].clip(upper=0)
     )
-    usual = trees(_inputs(traits))
+
+
+def _curves(slopes: pd.DataFrame) -> pd.DataFrame:
     curves = {
-        column: trees(_inputs(traits, **{name: knot})) - usual if knot else 0.0
+        column: sum(slopes[term] * _term(term, knot) for term, (source, *_) in _TERMS.items() if source == name)
         for name, knots in KNOTS.items()
         for column, knot in zip(knot_columns(name), knots, strict=True)
     }
-    table = (TRUST * pd.DataFrame(curves)).round(3)
-    table.loc[~(departures["rain"].usual[:, 0] > 0), knot_columns("rain")] = 0.0
-    return table
-
-
-def _inputs(
-    traits: pd.DataFrame, monsoon: Floats | float = 0, rain: Floats | float = 0, heat: Floats | float = 0
-) -> pd.DataFrame:
-    """Less rain than usual never helps, and nor does heat. More rain may help or harm."""
-    return traits.assign(
-        monsoon_lack=np.minimum(monsoon, 0.05), monsoon_excess=np.maximum(monsoon, 0.15), rain=rain, heat=heat
-    )
+    return (TRUST * pd.DataFrame(curves)).round(3) + 0.0
 
 
 def _traits(
-    history: History, yields: Floats, surprise: Floats, size: Floats, departures: dict[str, Departure]
-) -> pd.DataFrame:
-    """No record says which fields are irrigated. High and steady yields stand in for that."""
-    series, weight = history.series, np.nansum(size, axis=1, keepdims=True)
-    swing, mean = (running_mean(values)[:, -1:] for values in (np.abs(surprise), yields))
-    traits = {
-        "swing": swing[:, 0],
-        "state_swing": pooled_mean(swing, weight, history.group_numbers("state", "crop", "season"))[:, 0],
-        "level": (mean / pooled_mean(mean, weight, history.group_numbers("crop")))[:, 0],
-        "in_monsoon": series.season.isin(["kharif", "autumn", "winter"]),
-        "in_rabi": series.season == "rabi",
-        **{f"usual_{name}": each.usual[:, 0] for name, each in departures.items()},
-        **{crop: series.crop == crop for crop in YARDSTICK_CROPS},
-    }
-    return pd.DataFrame(traits).astype(np.float32)
+    history: History,
+    surprise: Floats,
+    weight: Floats,
+    departures: dict[str, Departure],
+    irrigated: Floats,
+    kind: Floats,
+) -> Floats:
+    """A constant; the irrigated share; how much yields swing; and how wet and how hot the place is."""
+    own = running_mean(np.abs(surprise))[:, -1:]
+    state = pooled_mean(own, weight, history.group_numbers("state", "crop", "season"))
+    swing = (np.where(np.isnan(own), state, own) + state)[:, 0] / 2
+    usual_c = pd.Series(departures["heat"].usual[:, 0])
+    traits = [
+        np.ones(len(swing)),
+        2 * (irrigated - 0.4),
+        np.clip((swing - 0.2) / 0.1, -2, 3) / 1.5,
+        1.5 * np.log(departures["monsoon"].usual[:, 0] / 900).clip(-1, 1),
+        (usual_c - usual_c.groupby(kind).transform("median")).clip(-4, 4).to_numpy() / 4,
+    ]
+    return np.nan_to_num(np.column_stack(traits))
 
 
-def _heat_per_monsoon(history: History, departures: dict[str, Departure], past: np.ndarray) -> Floats:
+def _warmth_per_monsoon(history: History, monsoon: Departure, warmth: Departure, past: np.ndarray) -> Floats:
     """°C for each unit of the monsoon's departure, by state and season."""
-    monsoon, heat = (departures[name].value[:, past] for name in ("monsoon", "heat"))
-    sums = pd.DataFrame({"together": (monsoon * heat).sum(axis=1), "alone": (monsoon**2).sum(axis=1)})
+    rain, heat = monsoon.value[:, past], warmth.value[:, past]
+    sums = pd.DataFrame({"together": (rain * heat).sum(axis=1), "alone": (rain**2).sum(axis=1)})
     sums = sums.groupby(history.group_numbers("state", "season")).transform("sum")
     return (sums.together / sums.alone).fillna(0).clip(upper=0).round(2).to_numpy()

@@ -1,4 +1,4 @@
-"""How each series' yield answers to its season's weather: three curves that add up. Nothing here fits a model.
+"""How each series' yield answers to its season's weather: four curves that add up. Nothing here fits a model.
 
 Backtests at harvest, weather-informed estimates and what-ifs all read these same curves.
 """
@@ -13,11 +13,13 @@ from cropyield_core.places.districts import district_table
 from cropyield_core.weather.departures import DRY_SEASONS, MONSOON, Departure, MonthlyWeather
 
 KNOTS = {
-    "monsoon": (-0.6, -0.45, -0.3, -0.15, 0, 0.15, 0.3, 0.6),
-    "rain": (-1, -0.5, 0, 0.5, 1, 2),
-    "heat": (-1.5, -0.75, 0, 0.5, 1, 1.5, 2),
+    "monsoon": (-0.7, -0.2, 0, 0.1, 0.15, 1),
+    "rain": (-1, 0, 3),
+    "heat": (-3, 0, 3),
+    "night": (-3, 0, 3),
 }
-"""Rain as a share of the usual, and heat in °C. `rain` is a rabi or summer crop's own. Curves are flat beyond these."""
+"""Rain as a share of the usual, and warmth in °C. `rain` is a rabi or summer crop's own. Curves are flat beyond."""
+TEMPERATURES = ("heat", "night")
 
 
 def knot_columns(name: str) -> list[str]:
@@ -40,6 +42,7 @@ def departures_of(series: pd.DataFrame, weather: MonthlyWeather) -> dict[str, De
         "monsoon": gathered(dict.fromkeys(grown, weather.rain(MONSOON))),
         "rain": gathered({season: weather.rain(season) for season in grown & set(DRY_SEASONS)}),
         "heat": gathered({season: weather.heat(season) for season in grown}),
+        "night": gathered({season: weather.night(season) for season in grown}),
     }
 
 
@@ -48,7 +51,7 @@ class Responses:
     """Effects are shares of a series' normal yield, and are nothing in an average past season."""
 
     table: pd.DataFrame
-    """A row a series: its district_id and season, each curve at its knots and its mean, and `heat_per_monsoon`."""
+    """By series: its district_id and season, each curve at its knots and its mean, and warmths `_per_monsoon`."""
 
     def curve(self, name: str, departure: Floats) -> Floats:
         """`departure` is by series and anything else. A curve is zero in the usual weather."""
@@ -69,11 +72,11 @@ class Responses:
         return np.sum(parts, axis=0)
 
     def supposed(self, monsoon: float, rain: float, heat_c: float) -> Floats:
-        """A short monsoon brings the warmth that it usually does, and `heat_c` comes on top."""
+        """A short monsoon brings the warmth that it usually does, and `heat_c` comes on top, by day and by night."""
         ones = np.ones((len(self.table), 1))
-        warmth = heat_c + monsoon * self.table[["heat_per_monsoon"]].to_numpy()
+        warmth = {name: heat_c + monsoon * self.table[[f"{name}_per_monsoon"]].to_numpy() for name in TEMPERATURES}
         total = np.zeros(len(self.table))
-        for name, departure in {"monsoon": monsoon * ones, "rain": rain * ones, "heat": warmth}.items():
+        for name, departure in {"monsoon": monsoon * ones, "rain": rain * ones, **warmth}.items():
             effect = self.curve(name, departure)[:, 0]
             beyond_average = effect - self.table[f"{name}_mean"].to_numpy()
             # A slight harm is less than an average season's, and must not read as a gain.
@@ -83,6 +86,6 @@ class Responses:
 
 def weather_seen(series: pd.DataFrame, departures: dict[str, Departure]) -> tuple[Floats, Floats]:
     """By series and year: the share of the season's weather that was observed, and its last month."""
-    curves = 2 + series.season.isin(DRY_SEASONS).to_numpy()[:, None]
+    curves = 1 + len(TEMPERATURES) + series.season.isin(DRY_SEASONS).to_numpy()[:, None]
     known = np.sum([each.known for each in departures.values()], axis=0) / curves
     return known, np.max([each.last_month for each in departures.values()], axis=0)

@@ -3,19 +3,24 @@
 import numpy as np
 import pandas as pd
 
+from cropyield_core.crops import MINISTRY_SEASONS
 from cropyield_core.records.checks import KEY, SERIES
 from cropyield_core.yields.groundwork import Groundwork
 from cropyield_core.yields.liveness import live_series
+from cropyield_core.yields.normals import NORMAL_YEARS, earlier_sum
 from cropyield_core.yields.responses import weather_seen
 from cropyield_core.yields.results import CAUSES
-from cropyield_core.yields.totals import AREAS
+from cropyield_core.yields.totals import AREAS, annual_forecasts, annual_records, as_ministry_sums
 
 LEAST_ERROR_YEARS = 3
 
 
 def forecast_table(rows: pd.DataFrame, causes: pd.DataFrame | None = None) -> pd.DataFrame:
-    """Causes are in percent of the normal."""
+    """Causes are in percent of the recent mean."""
     figures = {column: _figures(rows[column], 3) for column in ["low_t_ha", "high_t_ha", *AREAS]}
+    if "recorded_sum_t_ha" in rows:
+        normal_t_ha = (rows.recorded_sum_t_ha + earlier_sum(rows, rows.yield_t_ha)) / NORMAL_YEARS
+        figures["normal_t_ha"] = _figures(normal_t_ha, 3).where(rows.record_count > 1)
     table = rows[[*KEY, "last_record_year", "record_count"]].astype({"record_count": int})
     table = table.assign(yield_t_ha=_figures(rows.yield_t_ha, 4), **figures)
     table = table.assign(low_t_ha=table[["low_t_ha", "yield_t_ha"]].min(axis="columns"))
@@ -25,16 +30,14 @@ def forecast_table(rows: pd.DataFrame, causes: pd.DataFrame | None = None) -> pd
     return table.sort_values(["crop", "year", "season", "district_id"])
 
 
-def series_table(groundwork: Groundwork) -> pd.DataFrame:
-    """The mean of one record would be that record, so such a series has no normal."""
-    history, latest = (
-        groundwork.history,
-        groundwork.described.drop_duplicates("series", keep="last").set_index("series"),
-    )
-    return history.series[[*SERIES, "last_record_year"]].assign(
-        live=live_series(history),
-        keeps_own_records=history.series.own_records_since.notna(),
-        normal_t_ha=_figures(latest.recent_mean_t_ha, 4).where((latest.record_count > 1) & live_series(history)),
+def series_table(groundwork: Groundwork, forecast: pd.DataFrame) -> pd.DataFrame:
+    """The mean of one record would be that record, so such a series has none."""
+    series = groundwork.history.series
+    latest = series[SERIES].merge(forecast.drop_duplicates(SERIES), how="left")
+    return series[[*SERIES, "last_record_year"]].assign(
+        live=latest.year.notna(),
+        keeps_own_records=series.own_records_since.notna(),
+        recent_mean_t_ha=_figures(latest.recent_mean_t_ha, 4).where(latest.record_count > 1),
     )
 
 
@@ -46,6 +49,8 @@ def with_ended(series: pd.DataFrame, ended: pd.DataFrame) -> pd.DataFrame:
 
 def past_table(tested: pd.DataFrame) -> pd.DataFrame:
     """Forecasts made a year ahead, with a column a year, and their misses added up over several years."""
+    for season in MINISTRY_SEASONS:
+        tested = as_ministry_sums(tested, season, _tested_total, keep_parts=True)
     misses = tested.assign(miss=(tested.yield_t_ha - tested.observed_t_ha).abs()).groupby(SERIES)
     sums = misses[["miss", "observed_t_ha"]].sum(min_count=LEAST_ERROR_YEARS)
     error_pct = (100 * sums.miss / sums.observed_t_ha.where(sums.observed_t_ha > 0)).round()
@@ -53,6 +58,13 @@ def past_table(tested: pd.DataFrame) -> pd.DataFrame:
         index=SERIES, columns="year", values="yield_t_ha"
     )
     return by_year.rename(columns=str).assign(error_pct=error_pct).reset_index().sort_values(SERIES[1:] + SERIES[:1])
+
+
+def _tested_total(rows: pd.DataFrame) -> pd.DataFrame:
+    observed = annual_records(
+        rows.assign(area_ha=rows.observed_area_ha, production_t=rows.observed_t_ha * rows.observed_area_ha)
+    )
+    return annual_forecasts(rows).assign(observed_t_ha=observed.production_t / observed.area_ha)
 
 
 def weather_tables(groundwork: Groundwork) -> dict[str, pd.DataFrame]:

@@ -19,6 +19,12 @@ def own_results(workspace: Workspace) -> Publication | None:
     return current_publication(workspace, NAME)
 
 
+def lacks_newer_records(made: Publication) -> bool:
+    """Whether records or results come from only some of the public files that the shipped results come from."""
+    own, shipped = ({source["path"] for source in each.manifest["sources"]} for each in (made, SHIPPED))
+    return bool(own & shipped) and not shipped <= own
+
+
 def results_are_current(workspace: Workspace, records: Publication) -> bool:
     own = own_results(workspace)
     return own is not None and own.manifest["records_sha256"] == records.manifest["sha256"]["records"]

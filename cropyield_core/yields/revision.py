@@ -57,20 +57,24 @@ def revised(records: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     limits = (rows.foreseen_t_ha.where(rows.foreseen_t_ha > 0) * _FURTHEST**power for power in (-1, 1))
     rows["seen_t_ha"] = rows.seen_t_ha.clip(*limits)
     level = (rows.yield_t_ha / rows.foreseen_t_ha).where(rows.foreseen_t_ha > 0).fillna(1)
-    normal_t_ha = (1 - weight) * rows.normal_t_ha.fillna(rows.seen_t_ha) + weight * rows.seen_t_ha
+    recent_mean_t_ha = (1 - weight) * rows.recent_mean_t_ha.fillna(rows.seen_t_ha) + weight * rows.seen_t_ha
     rows["yield_t_ha"] = (1 - weight) * rows.yield_t_ha.fillna(rows.seen_t_ha) + weight * rows.seen_t_ha * level
     for bound, middle in _BOUNDS.items():
         wide = prior.groupby("crop")[bound].quantile(0.25 if "low" in bound else 0.75)
         rows[bound] = rows[middle] * rows[bound].fillna(rows.crop.map(wide)).fillna(wide.median())
     rows["record_count"] += rows.new_records
-    return rows.assign(normal_t_ha=normal_t_ha.where(rows.record_count > 1)), ended
+    return rows.assign(recent_mean_t_ha=recent_mean_t_ha.where(rows.record_count > 1)), ended
 
 
 def _shipped_under_heirs(ended: pd.DataFrame) -> pd.DataFrame:
     """With bounds as shares of the forecast."""
-    rows = SHIPPED.table("forecasts").merge(SHIPPED.table("series", [*SERIES, "normal_t_ha"]))
-    means = [*YIELDS, "normal_t_ha"]
-    rows["normal_t_ha"] = rows.normal_t_ha.fillna(rows.yield_t_ha)
+    rows = (
+        SHIPPED.table("forecasts")
+        .drop(columns="normal_t_ha")
+        .merge(SHIPPED.table("series", [*SERIES, "recent_mean_t_ha"]))
+    )
+    means = [*YIELDS, "recent_mean_t_ha"]
+    rows["recent_mean_t_ha"] = rows.recent_mean_t_ha.fillna(rows.yield_t_ha)
     rows[means] = rows[means].mul(rows.area_ha, axis="index")
     rows = under_heirs(rows, ended, means + AREAS, record_count="max")
     rows[means] = rows[means].div(rows.area_ha, axis="index")

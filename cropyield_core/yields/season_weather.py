@@ -9,6 +9,7 @@ import pandas as pd
 from cropyield_core.arrays import Floats, Ints
 from cropyield_core.places.districts import district_table
 from cropyield_core.places.geometry import grid_cells
+from cropyield_core.publication import Publication
 from cropyield_core.weather.departures import MonthlyWeather
 from cropyield_core.weather.seasons import SEASON_MONTHS
 from cropyield_core.yields.history import CELL_DEGREES
@@ -36,10 +37,15 @@ class SeasonWeather:
     usual: dict[str, Floats]
     """The mean up to and including each year."""
     monthly: MonthlyWeather
-    """For the weather responses."""
+    irrigated: pd.DataFrame | None
+    """With `monthly`, for the weather responses."""
 
     @classmethod
-    def from_months(cls, months: pd.DataFrame) -> Self:
+    def of(cls, months: Publication) -> Self:
+        return cls.from_months(months.table("months"), months.table("irrigated") if months.has("irrigated") else None)
+
+    @classmethod
+    def from_months(cls, months: pd.DataFrame, irrigated: pd.DataFrame | None = None) -> Self:
         """`months` has district_id, year, month, rain_mm and tmax_c."""
         districts, years = district_table().index, np.arange(months.year.min() - 2, months.year.max() + 2)
         areas = {"district": districts, "nearby": grid_cells(CELL_DEGREES)[districts], "state": district_table().state}
@@ -63,6 +69,7 @@ class SeasonWeather:
             values,
             usual,
             MonthlyWeather.from_months(months).nearby(),
+            irrigated,
         )
 
     def rows_of(self, series: pd.DataFrame) -> Ints:

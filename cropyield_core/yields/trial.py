@@ -31,11 +31,12 @@ _INSPECTED_CASES = 2000
 
 
 class Trial:
-    def __init__(self, stored: Publication, months: Publication | None) -> None:
+    def __init__(self, stored: Publication, months: Publication | None, official: pd.DataFrame) -> None:
+        self.official = official
         self.records, self.fingerprint = stored.table("records"), records_fingerprint(stored)
         self.history = History.from_records(self.records)
         self.years, self.horizons = years_to_test(self.history)
-        self.weather = SeasonWeather.from_months(months.table("months")) if months else None
+        self.weather = SeasonWeather.of(months) if months else None
         self.weather_sha256 = months and months.manifest["sha256"]["months"]
 
     def run(
@@ -51,7 +52,8 @@ class Trial:
             return None
         models = [each for each in dict.fromkeys(models) if self.weather or not make_model(*each, tuned).reads_weather]
         log, cells, kept, progress = _Log(self.years[-1]), [], [], stage(progress, 0, 0.97)
-        for rows in backtest(self.records, self.years, self.horizons, models, self.weather, progress, log.note, tuned):
+        request = self.records, self.years, self.horizons, models, self.weather
+        for rows in backtest(*request, progress, log.note, tuned, self.official):
             cells.append(state_year_sums(rows[rows.scored]))
             wanted = rows.scored | ((rows.model == in_use) & (rows.horizon == 1))
             kept.append(rows[rows.model.isin([*BASELINES, in_use]) & (rows.lead == SOWING) & wanted])

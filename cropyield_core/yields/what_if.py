@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from cropyield_core.crops import crop_year_label
 from cropyield_core.errors import CropyieldError
 
-LIMITS = {"monsoon_pct": (-50, 50), "rain_pct": (-100, 100), "heat_c": (-1.5, 1.5)}
-"""Districts have often enough lain this far from their usual for the responses to have learned it."""
+LIMITS = {"monsoon_pct": (-70, 100), "rain_pct": (-100, 300), "heat_c": (-3, 3)}
+"""Districts' past seasons have lain this far from their usual, and the responses were learned this far."""
 _NAMES = {"monsoon_pct": "The monsoon's change", "rain_pct": "The change in rain", "heat_c": "The change in heat"}
 
 
@@ -17,7 +17,7 @@ class WhatIf:
     rain_pct: float = 0
     """A rabi or summer crop's own rain."""
     heat_c: float = 0
-    """The whole season's mean daily maximum, beyond the warmth that comes with a short monsoon."""
+    """The whole season's days and nights, beyond the warmth that comes with a short monsoon."""
     replay: int | None = None
     """A past crop year, whose weather comes again."""
 

@@ -36,6 +36,8 @@ from cropyield_core.yields.outlook import Outlook
 from cropyield_core.yields.scores import YARDSTICK_CROPS
 from cropyield_core.yields.season_weather import SeasonWeather
 
+_VALIDATION_YEARS = 5
+
 
 class Fold:
     """The records up to one year, and the scored harvests of every validation year after it."""
@@ -74,10 +76,10 @@ class YieldTarget(Target):
         records = stored.table("records")
         test_years = years_to_test(History.from_records(records))[0]
         self.records = records[records.year < min(test_years, default=0)]
-        self.years = years_to_test(History.from_records(self.records))[0] if test_years else []
+        self.years = years_to_test(History.from_records(self.records), _VALIDATION_YEARS)[0] if test_years else []
         if not self.years:
             raise CropyieldError(
-                "Tuning takes eleven years of records: five to learn from, one to judge by, five to test."
+                "Tuning takes nine years of records: five to learn from, one to judge by, three to test."
             )
         self.origins = [year - 1 for year in self.years[::2]]
         self.validation = f"{crop_year_label(self.years[0])} to {crop_year_label(self.years[-1])}, from earlier years"
@@ -85,7 +87,7 @@ class YieldTarget(Target):
         self.months = published.table("months") if published else None
         self.fingerprint = values_hash(records_fingerprint(stored), "" if self.months is None else self.months)
         self._folds: dict[int, Fold] = {}
-        self._weather = None if self.months is None else SeasonWeather.from_months(self.months)
+        self._weather = SeasonWeather.of(published) if published else None
 
     @classmethod
     def tunable(cls) -> list[str]:

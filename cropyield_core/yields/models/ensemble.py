@@ -80,8 +80,8 @@ class Ensemble(YieldModel):
         mean = self.weights_ @ [member.predict(cases) for member in self.members_]
         # The networks read the past years' weather for themselves.
         unaware = self.weights_ @ [not member.reads_weather for member in self.members_]
-        effect = cases.season_weather - unaware * self.weather_memory * cases.recent_weather
-        return np.maximum(mean + effect * cases.scale_t_ha, 0).to_numpy()
+        at_sowing = mean - unaware * self.weather_memory * cases.recent_weather * cases.scale_t_ha
+        return np.maximum(at_sowing * (1 + cases.season_weather), 0).to_numpy()
 
     def insights(self, cases: pd.DataFrame) -> dict[str, pd.DataFrame]:
         return {"weights": pd.DataFrame({"member": list(self.members), "weight": self.weights_.round(3)})}

@@ -1,0 +1,155 @@
+"""A file of official figures for states or India: telling it from a district's, and its preview."""
+
+from functools import partial
+
+import pandas as pd
+
+from cropyield_core.crops import ANNUAL, crop_table, crop_year_label, parse_crop_year
+from cropyield_core.errors import CropyieldError, Question
+from cropyield_core.gate import Permit
+from cropyield_core.imports.preview import ImportOptions, ImportPreview, figures_id
+from cropyield_core.imports.reference import expected_totals
+from cropyield_core.imports.yield_amounts import unit_in_title
+from cropyield_core.imports.yield_titles import names_in
+from cropyield_core.names import choose
+from cropyield_core.places.districts import district_table
+from cropyield_core.publication import publish
+from cropyield_core.records import official
+from cropyield_core.records.official import INDIA, OFFICIAL_COLUMNS, OFFICIAL_KEY, OfficialFigures
+from cropyield_core.records.official_reader import checked, identified, with_status
+from cropyield_core.records.yield_layouts import NAMES, YieldTable
+from cropyield_core.records.yield_units import AREA, MEASURES, PRODUCTION, YIELD, Unit, read_unit
+from cropyield_core.wording import counted
+from cropyield_core.workspace import Workspace
+
+KIND = "official"
+_UPAG_UNITS = {AREA: "lakh ha", PRODUCTION: "lakh tonnes or bales", YIELD: "kg/ha"}
+_AREA_UNITS = ["lakh ha", "ha", "1000 ha", "million ha"]
+_AGREES_WITHIN, _FAR_BEYOND = 1.5, 2.5
+_SAME_AS_ITS_STATE = 3
+"""In a territory with fewer districts than this, one district's figures can well be as large as the whole."""
+
+
+def official_rows(table: YieldTable, numbers: pd.DataFrame, options: ImportOptions) -> pd.DataFrame | None:
+    """The table's rows with their area, if they are whole states' or India's. It goes by their size."""
+    cells = table.cells.rename_axis("line").reset_index()
+    titled = names_in(table.titles.iloc[0])
+    if (cells.district != "").any() or any("district" in names_in(title) for title in table.titles.head(200)):
+        return None
+    defaults = {name: str(getattr(options, name) or titled.get(name, "")) for name in NAMES if not cells[name].any()}
+    cells = cells.assign(**defaults).replace({"state": {"": INDIA}} if "state" in defaults else {})
+    rows = identified(cells.map(lambda text: options.renamed(text) if isinstance(text, str) else text))
+    rows = rows.join(cells.filter(like="_unit")).join(expected_totals(rows))
+    # A season is a part of its year, so the year's own rows, or else the largest, show the scale.
+    ratios = (numbers[AREA] / rows.expected_ha).where(rows.expected_ha > 10_000).groupby([rows.state, rows.crop]).max()
+    stated = _stated_unit(AREA, rows, table, options)
+    for unit in [stated] if stated else filter(None, (read_unit(name, AREA) for name in _AREA_UNITS)):
+        if 1 / _AGREES_WITHIN < ratios.median() * unit.factor < _AGREES_WITHIN:
+            is_small = (district_table().state.isin(rows.state).sum() < _SAME_AS_ITS_STATE) and INDIA not in set(
+                rows.state
+            )
+            if options.district and is_small:
+                return None
+            if options.district:
+                raise CropyieldError(
+                    "Its areas are whole states' or India's, so they cannot be filed under a district."
+                )
+            return rows.assign(area_ha=numbers[AREA] * unit.factor, area_unit=unit.label)
+    if rows.state.nunique() > 1:
+        if stated:
+            return rows.assign(area_ha=numbers[AREA] * stated.factor, area_unit=stated.label)
+        raise Question("It holds several states' figures, and does not say in what unit.", "area_unit", _AREA_UNITS)
+    return None
+
+
+def preview_official(
+    name: str,
+    table: YieldTable,
+    rows: pd.DataFrame,
+    numbers: pd.DataFrame,
+    options: ImportOptions,
+    workspace: Workspace,
+) -> ImportPreview:
+    for key, example in {"year": "2025-26", "crop": "NAME"}.items():
+        if not rows[f"{key}_text"].any():
+            raise Question(f"It does not say which {key} its figures are for.", key, example=example)
+    if options.year:
+        parse_crop_year(str(options.year))
+    is_upag = rows.area_unit.iloc[0] == _UPAG_UNITS[AREA]
+    amounts, notes = {}, [f"Area is read in {rows.area_unit.iloc[0].lower()}."]
+    for measure in (measure for measure in MEASURES[1:] if numbers[measure].notna().any()):
+        unit = _stated_unit(measure, rows, table, options) or read_unit(_UPAG_UNITS[measure] * is_upag, measure)
+        if unit is None and not amounts:
+            raise Question(f"It does not say in what unit the {measure} is.", f"{measure}_unit", [_UPAG_UNITS[measure]])
+        if unit:
+            in_bales = measure == PRODUCTION and (unit.in_bales or options.fibre_unit == "bales")
+            per_unit = rows.crop.map(crop_table().tonnes_per_source_unit) if in_bales else 1
+            amounts[measure] = numbers[measure] * unit.factor * per_unit
+            notes.append(f"{measure.capitalize()} is read in {unit.label.lower()}.")
+    yield_t_ha = amounts.get(YIELD, pd.Series(float("nan"), rows.index))
+    rows = rows.assign(yield_t_ha=yield_t_ha, production_t=amounts.get(PRODUCTION, yield_t_ha * rows.area_ha))
+    rows = (
+        rows.assign(status=choose("status", options.status, official.STATUSES)) if options.status else with_status(rows)
+    )
+    if not options.status:
+        notes.append("Its newest year is taken as an advance estimate, and any earlier ones as final.")
+
+    stored = OfficialFigures.of(workspace)
+    kept, set_aside = checked(rows, "", stored.table, _doubts(rows))
+    import_id = figures_id(kept[OFFICIAL_COLUMNS[:-1]])
+    in_force = official.newest_figures([stored.table, kept]).query("source == ''")
+    if passed_over := len(kept) - len(in_force):
+        notes.append(f"For {counted(passed_over, 'figure')}, a final or fuller estimate is already here, and stays.")
+    new = in_force.set_index(OFFICIAL_KEY)[["area_ha", "production_t"]].add_prefix("new_")
+    replaced = stored.table.join(new, on=OFFICIAL_KEY, how="inner").drop(columns="source")
+    return ImportPreview(
+        name,
+        KIND,
+        "UPAg" if is_upag else "plain table",
+        _holds(kept),
+        kept[OFFICIAL_COLUMNS[:-1]],
+        notes,
+        import_id,
+        any(each.manifest["id"] == import_id for each in official.official_imports(workspace)),
+        set_aside.drop(columns="source"),
+        replaced[replaced.production_t != replaced.new_production_t],
+        store=partial(_store, {"figures": kept, "set_aside": set_aside}),
+    )
+
+
+def _stated_unit(measure: str, rows: pd.DataFrame, table: YieldTable, options: ImportOptions) -> Unit | None:
+    option = f"{measure}_unit"
+    texts = [text for text in rows[option].unique() if text]
+    if len({unit and unit.factor for unit in (read_unit(text, measure) for text in texts)}) > 1:
+        raise CropyieldError(f"It gives {measure} in several units: {', '.join(texts[:3])}. Save it in one.")
+    stated = [*sorted(texts, key=lambda text: "bale" not in text.lower())[:1], getattr(options, option) or ""]
+    unit = next(filter(None, (read_unit(text, measure) for text in stated)), None)
+    if unit is None and any(stated):
+        raise Question(f"'{max(stated)}' is not a known unit of {measure}.", option, [_UPAG_UNITS[measure]])
+    return unit or unit_in_title(" ".join(table.titles), measure)
+
+
+def _doubts(rows: pd.DataFrame) -> pd.Series:
+    """One wrong figure here would move every district of its state."""
+    yields = rows.production_t / rows.area_ha / rows.expected_t_ha
+    areas = (rows.area_ha / rows.expected_ha).where(rows.expected_ha > 50_000)
+    is_recent, is_year = rows.year >= rows.expected_year - 5, rows.season == ANNUAL
+    is_raw = rows.crop_text.str.contains("paddy|kapas", case=False) & (yields > 1.25)
+    is_far = (yields > _FAR_BEYOND) | (areas > _FAR_BEYOND) | (is_year & ((yields < 0.15) | (areas < 0.15)))
+    return is_raw | (is_recent & is_far & (rows.expected_ha > 10_000))
+
+
+def _holds(rows: pd.DataFrame) -> str:
+    if rows.empty:
+        return "no usable figure"
+    years = dict.fromkeys(crop_year_label(year) for year in (rows.year.min(), rows.year.max()))
+    states = set(rows.state) - {INDIA}
+    places = [min(states) if len(states) == 1 else counted(len(states), "state")] if states else []
+    where = " and ".join(places + [INDIA] * (INDIA in set(rows.state)))
+    figures, crops = counted(len(rows), "official figure"), counted(rows.crop.nunique(), "crop")
+    return f"{figures} of {crops} for {where}, {' to '.join(years)}"
+
+
+def _store(tables: dict[str, pd.DataFrame], permit: Permit, facts: dict[str, object]) -> None:
+    named = {name: table.assign(source=f"import {facts['id']}") for name, table in tables.items()}
+    publish(permit, f"{official.IMPORTS}/{facts['id']}", named, facts)
