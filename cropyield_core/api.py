@@ -107,7 +107,7 @@ def official_figures(*, workspace: Workspace | None = None) -> pd.DataFrame:
 
 
 def repaired(*, workspace: Workspace | None = None) -> pd.DataFrame:
-    """The source's rows that were kept after a repair, each with its line, the `factor` on production and the reason."""
+    """The source's repaired rows, each with its line, the `factor` on production and the reason."""
     workspace = workspace or Workspace.open()
     return marked(repaired_rows(workspace), workspace)
 

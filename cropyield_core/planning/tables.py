@@ -24,7 +24,8 @@ def credit(view: MapView) -> str:
     sources = [source for _, results in view.outlook.layers for source in results.manifest["sources"]]
     words = f"Yield records: {' and '.join(sorted({source['publisher'] for source in sources}))}."
     if view.is_forecast and not view.workspace.generated:
-        words += " Official figures: Ministry of Agriculture and Farmers Welfare. Weather: India Meteorological Department, ICRISAT and NASA POWER."
+        words += " Official figures: Ministry of Agriculture and Farmers Welfare."
+        words += " Weather: India Meteorological Department, ICRISAT and NASA POWER."
     return words + " Forecasts: cropyield." * view.is_forecast
 
 

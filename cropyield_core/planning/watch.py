@@ -9,8 +9,8 @@ RANKINGS = {"tonnes": "shortfall_t", "percent": "shortfall_pct"}
 LEAST_AREA_HA = 1000
 """For the ranking in percent, which a few plots would otherwise head."""
 DEFINITION = (
-    "Expected shortfall is forecast area times the amount by which yield is expected to fall below normal. Good outcomes "
-    f"count as none, so it is above zero even where the forecast beats normal. {normals.DEFINITION}"
+    "Expected shortfall is forecast area times the amount by which yield is expected to fall below normal. Good "
+    f"outcomes count as none, so it is above zero even where the forecast beats normal. {normals.DEFINITION}"
 )
 
 

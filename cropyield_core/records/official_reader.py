@@ -26,7 +26,7 @@ OFFICIAL_REASONS = {
     "year_not_begun": "The crop year has not begun.",
     "rounded_away": "The official area or production is blank, or so small that it is rounded to zero.",
     "inconsistent_figures": "The official production is not its area times its yield.",
-    "far_from_earlier_years": "The area or yield is far from the state's earlier ones. Is it in another unit, or paddy?",
+    "far_from_earlier_years": "The area or yield is far from earlier ones. Is it in another unit, or paddy?",
     "conflicting_figures": "Two rows give different figures for one state, crop, season and year. Neither is chosen.",
     "seasons_to_come": "The year's total is an advance estimate that still lacks a season.",
 }

@@ -60,7 +60,7 @@ def _yield_with_range(
     def bounds() -> tuple[Floats, Floats]:
         calibration = model.read(groundwork, groundwork.calibration)
         errors = (calibration.observed_t_ha - model.predict(calibration)) / calibration.scale_t_ha
-        error_range = ErrorRange(YIELD_FEATURES, widening=1.05, widening_per_year=0.04, seed=SEED, by_crop=True)
+        error_range = ErrorRange(YIELD_FEATURES, widening=1.0, widening_per_year=0.03, seed=SEED, by_crop=True)
         return error_range.fit(calibration, errors.to_numpy()).bounds(cases)
 
     # A baseline is the same at both leads.

@@ -9,7 +9,7 @@ from cropyield_core.yields.state_series import StateSeries
 from cropyield_core.yields.totals import AREAS, YIELDS
 
 # The shares of the state's change that reach a district, chosen on 2008-2019.
-_LEVEL_SHARE, _SAME_YEAR_SHARE, _AREA_SHARE = 0.8, 0.7, 0.7
+_LEVEL_SHARE, _SAME_YEAR_SHARE, _AREA_SHARE = 0.6, 0.7, 0.7
 # Ranges narrow by about as much as errors fell in those years.
 _NARROWING_A_YEAR, _MOST_NARROWING, _SAME_YEAR_NARROWING = 0.025, 0.12, 0.1
 _FURTHEST = 1.0

@@ -22,7 +22,7 @@ class ErrorRange:
     widening: float
     widening_per_year: float
     """Errors are measured on years that the model was fitted to, and understate those of new years, the more
-    so the further ahead. Both factors are chosen on the 2010-2014 backtest."""
+    so the further ahead. Both factors are chosen on backtests up to 2019."""
     seed: int = 0
     by_crop: bool = False
 

@@ -12,10 +12,8 @@ from cropyield_core.records.official import INDIA
 from cropyield_core.yields.history import History
 from cropyield_core.yields.response_fit import WeatherEffects
 from cropyield_core.yields.state_series import STATE_CROP, USUAL_GROWTH, StateSeries, state_effects
-from cropyield_core.yields.state_totals import SEASONS_RELABELLED
+from cropyield_core.yields.state_totals import SEASONS_RELABELLED, STAND_IN_BEFORE
 
-STAND_IN_BEFORE = 2020
-"""Until then a state's sum of district reports stands in for its official figure."""
 FIGURE_WEIGHT = 0.8
 """How far a published estimate is drawn from the model's forecast towards the official figure."""
 _FOLLOWED_YEARS, _PUBLISHED_YEARS_BEFORE, _LISTED_YEARS, _WEIGHED_YEARS = 16, 5, 3, 4

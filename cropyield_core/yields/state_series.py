@@ -17,7 +17,7 @@ from cropyield_core.records.official import INDIA
 
 STATE_CROP = ["state", "crop"]
 # These were chosen on the states' sums of districts, and India's official figures, up to 2019-20.
-_YIELD_GAIN, _AREA_GAIN, _LAST_AREA_WEIGHT, _FURTHEST_STEP = 0.4, 0.4, 0.7, 0.4
+_YIELD_GAIN, _AREA_GAIN, _LAST_AREA_WEIGHT, _FURTHEST_STEP = 0.55, 0.4, 0.7, 0.4
 USUAL_GROWTH = 0.02
 _LEAST_FREE_SHARE, _FURTHEST_SCALE = 0.2, 2
 

@@ -14,11 +14,13 @@ from cropyield_core.yields.state_series import StateSeries, reconciled
 OFFICIAL, ESTIMATE, FORECAST = "official", "estimate", "forecast"
 UNALLOTTED = "Not allotted to a state"
 """What India's official figure holds beyond its states', as when it has been revised and theirs have not."""
+STAND_IN_BEFORE = 2020
+"""Until then a state's sum of district reports stands in for its official figure."""
 SEASONS_RELABELLED = 2022
 """Until then the ministry counted summer under rabi."""
 # These were measured on the states' sums of districts, up to 2019-20.
 _BOUND_PER_MEAN_ERROR, _VARIANCE_A_YEAR, _CORRELATION = 1.6, 0.35, 0.1
-_ESTIMATE_WIDTH, _UNKNOWN_ERROR = 0.25, 0.3
+_ESTIMATE_WIDTH, _STAND_IN_WIDTH, _UNKNOWN_ERROR = 0.25, 1.5, 0.3
 _AMOUNTS = ["area_ha", "production_t"]
 
 
@@ -114,11 +116,12 @@ class StateTotals:
         )
         known = weather.known.reindex(states).fillna(0)
         one_year = _BOUND_PER_MEAN_ERROR * (known * errors.min(axis="columns") + (1 - known) * errors.sowing_error)
+        of_estimate = _STAND_IN_WIDTH if year < STAND_IN_BEFORE else _ESTIMATE_WIDTH
         until = series.years <= year - weather.is_supposed
 
         def widths(has_figure: np.ndarray) -> pd.Series:
             ahead: Floats = year - np.where(has_figure & until, series.years, series.years[0]).max(axis=1)
-            factor = np.where(ahead > 0, np.sqrt(1 + _VARIANCE_A_YEAR * np.maximum(ahead - 1, 0)), _ESTIMATE_WIDTH)
+            factor = np.where(ahead > 0, np.sqrt(1 + _VARIANCE_A_YEAR * np.maximum(ahead - 1, 0)), of_estimate)
             return (one_year * factor).reindex(rows.index).mask(rows.basis == OFFICIAL, 0)
 
         width, tonnes = widths(series.has_figure), (widths(series.is_informed) * rows.production_t).drop(INDIA)
