@@ -1,7 +1,7 @@
 """What each group of inputs adds to `ensemble`, one year ahead, and how a season's months sharpen it.
 
-python -m benchmarks.ablation               the test years, 2015-2019
-python -m benchmarks.ablation --validation  2010-2014
+python -m benchmarks.ablation               the test years, 2020-2022
+python -m benchmarks.ablation --validation  2015-2019
 """
 
 import sys
@@ -16,6 +16,7 @@ from cropyield_core.progress import silent
 from cropyield_core.records.store import required_yields
 from cropyield_core.tuning.targets.yields import Fold, yardstick_score
 from cropyield_core.weather.build import fetched_months
+from cropyield_core.weather.departures import VARIABLES
 from cropyield_core.workspace import Workspace
 from cropyield_core.yields.causes import cause_of
 from cropyield_core.yields.features import YIELD_FEATURES
@@ -49,7 +50,7 @@ def month_by_month(fold, year):
     yield "past seasons' weather", fold.errors(model.predict(cases))
     for name, month in MONTHS.items():
         unseen = np.where(np.arange(weather.rain_mm.shape[1]) < 12 * (year - weather.years[0]) + month, 0, np.nan)
-        so_far = replace(weather, rain_mm=weather.rain_mm + unseen, tmax_c=weather.tmax_c + unseen)
+        so_far = replace(weather, **{each: getattr(weather, each) + unseen for each in VARIABLES})
         in_season = effects.responses.observed(departures_of(effects.responses.table, so_far))
         informed = replace(effects, in_season=in_season).added_to(fold.cases, knows_season=True)
         yield f"weather to {name}", fold.errors(model.predict(informed))
@@ -58,8 +59,8 @@ def month_by_month(fold, year):
 def main():
     workspace, errors = Workspace.open(), defaultdict(list)
     records = required_yields(workspace).table("records")
-    weather = SeasonWeather.from_months(fetched_months(workspace, silent).table("months"))
-    for year in range(2010, 2015) if "--validation" in sys.argv else range(2015, 2020):
+    weather = SeasonWeather.of(fetched_months(workspace, silent))
+    for year in range(2015, 2020) if "--validation" in sys.argv else range(2020, 2023):
         for count, group in enumerate(GROUPS[:-1], 1):
             fold = Fold(records, year - 1, [year], None)
             errors[f"up to {group}"] += [fold.reference, without(fold, GROUPS[count:])]

@@ -5,6 +5,7 @@ python -m benchmarks.outlook_skill [MODEL]
 
 import sys
 
+import numpy as np
 import pandas as pd
 
 from cropyield_core.scoring.board import relative_error
@@ -28,8 +29,14 @@ def by_crop(cells, model):
 if __name__ == "__main__":
     workspace = Workspace.open()
     name = sys.argv[1] if sys.argv[1:] else Outlook.of(workspace).leading.manifest["model"]
-    tests = {(lead, far): Comparison.of(workspace, lead).narrowed(horizon=far) for far in (1, 7) for lead in LEADS}
+    tests = {(lead, far): Comparison.of(workspace, lead).narrowed(horizon=far) for far in (1, 4) for lead in LEADS}
     table = pd.concat({test: by_crop(cells, name) for test, cells in tests.items()}, axis="columns")
     print(pd.concat([table, table.mean().to_frame("mean").T]).round(3).to_string())
     scores = {test: relative_error(cells, "crop", REFERENCE) for test, cells in tests.items()}
     print(pd.DataFrame(scores).round(3).to_string())
+    totals = Outlook.of(workspace).state_results.table("total_scores")
+    print(totals.pivot(index="crop", columns="lead", values=["score", "error_share", "coverage"]).round(3).to_string())
+    for lead, rows in totals.groupby("lead"):
+        print(
+            f"Totals at {lead}: {rows.score.mean():.3f}, ranges held {np.average(rows.coverage, weights=rows.rows):.1%}"
+        )

@@ -1,7 +1,7 @@
 """The fast models' yield scores at sowing, on the workspace's records.
 
-python -m benchmarks.yardstick               the test years, 2015-2019
-python -m benchmarks.yardstick --validation  2010-2014, on which every choice is made
+python -m benchmarks.yardstick               the test years, 2020-2022
+python -m benchmarks.yardstick --validation  2015-2019, on which every choice is made
 """
 
 import sys
@@ -10,6 +10,7 @@ import pandas as pd
 
 from cropyield_core.records.checks import KEY
 from cropyield_core.records.cleaning import identify
+from cropyield_core.records.official import OfficialFigures
 from cropyield_core.records.store import required_yields
 from cropyield_core.workspace import Workspace
 from cropyield_core.yields.backtest import backtest
@@ -17,6 +18,7 @@ from cropyield_core.yields.models import DEFAULT_MODEL, MODELS
 from cropyield_core.yields.scores import YARDSTICK_CROPS, crop_scores
 
 JUDGEMENT_CHECKS = ["wrong_unit", "copied_figures", "impossible_area", "impossible_yield", "yield_spike"]
+JUDGEMENT_CHECKS += ["against_official", "impossible_state_yield", "shifted_rows"]
 
 
 def show(title, table):
@@ -34,17 +36,20 @@ def yardstick(scores, annual=False):
     return summary.assign(rows=rows).reset_index()
 
 
-def scored_rows(records, years, horizons, models):
+def scored_rows(records, years, horizons, models, official):
     return pd.concat(
-        rows[rows.scored] for rows in backtest(records, years, horizons, [(name, "sowing") for name in models])
+        rows[rows.scored]
+        for rows in backtest(records, years, horizons, [(name, "sowing") for name in models], official=official)
     )
 
 
 def main():
-    years = range(2010, 2015) if "--validation" in sys.argv else range(2015, 2020)
+    years = range(2015, 2020) if "--validation" in sys.argv else range(2020, 2023)
     stored = required_yields(Workspace.open())
-    records = stored.table("records")
-    rows = scored_rows(records, years, range(1, 9), [name for name, model in MODELS.items() if not model.slow])
+    records, official = stored.table("records"), OfficialFigures.of(Workspace.open()).table
+    rows = scored_rows(
+        records, years, range(1, 9), [name for name, model in MODELS.items() if not model.slow], official
+    )
     scores = crop_scores(rows)
     summary = yardstick(scores)
     for measure in ("score", "coverage"):
@@ -57,10 +62,10 @@ def main():
     show("area error over area, all crops", misses.div(own.groupby("horizon").observed_area_ha.sum(), axis="index").T)
 
     # Cleaning must not be what earns the score.
-    doubted = identify(stored.table("set_aside").query("check in @JUDGEMENT_CHECKS"))
+    doubted = identify(stored.table("set_aside").query("check in @JUDGEMENT_CHECKS")).assign(season_missing=False)
     doubted = doubted.loc[doubted.year.isin(years), records.columns].astype(records.dtypes)
     restored = pd.concat([records, doubted]).drop_duplicates(KEY)
-    summary = yardstick(crop_scores(scored_rows(restored, years, [1, 7], ["trend", DEFAULT_MODEL])))
+    summary = yardstick(crop_scores(scored_rows(restored, years, [1, 4], ["trend", DEFAULT_MODEL], official)))
     show("with these years' doubted rows put back", summary[summary.model == DEFAULT_MODEL].set_index("horizon"))
 
 

@@ -10,7 +10,7 @@ from cropyield_core.exports import marked
 from cropyield_core.places.districts import with_place_names
 from cropyield_core.publication import Publication
 from cropyield_core.records.catalogue import GROUP_NAMES, catalogue
-from cropyield_core.records.store import cleaning_summary, export_records, set_aside_rows
+from cropyield_core.records.store import REPAIRED, cleaning_report, cleaning_summary, export_records
 from cropyield_core.workspace import Workspace
 from cropyield_core.yields.outlook import Outlook
 from dashboard.downloads import csv_button
@@ -49,26 +49,34 @@ def show_coverage(outlook: Outlook, workspace: Workspace) -> None:
 
 def show_cleaning(records: Publication | None, workspace: Workspace) -> None:
     if records is None:
-        st.caption("Once the records are downloaded, this lists each row that was set aside, and why.")
+        st.caption("Once the records are downloaded, this lists each row that was repaired or set aside, and why.")
         return
-    set_aside, kept = set_aside_rows(workspace), len(records.table("records", ["year"]))
+    report, kept = cleaning_report(workspace), len(records.table("records", ["year"]))
+    repaired = (report.action == REPAIRED).sum()
     st.write(
-        f"**{kept:,}** records passed every check, and **{len(set_aside):,}** rows were set aside. "
+        f"**{kept:,}** district records are in use, **{repaired:,}** of them after a repair. "
+        f"**{len(report) - repaired:,}** rows were set aside, those of official figures included. "
         "No row is set aside just for a low yield: a failed crop is data."
     )
-    summary = cleaning_summary(set_aside).query("rows > 0").sort_values("rows", ascending=False)
+    summary = cleaning_summary(report).query("rows > 0").sort_values(["action", "rows"], ascending=[True, False])
     if not summary.empty:
         shown = summary.assign(
             check=summary.check.str.replace("_", " ").str.capitalize(), rows=summary.rows.map("{:,}".format)
         )
-        st.table(shown.rename(columns={"check": "Check", "rows": "Rows", "reason": "Why"}), hide_index=True)
+        st.table(
+            shown.rename(columns={"check": "Check", "rows": "Rows", "reason": "Why", "action": "Done"}), hide_index=True
+        )
         check = st.selectbox("Show the rows of a check", shown.index, None, shown.check.__getitem__, width=320)
         if check is not None:
-            rows = set_aside[set_aside.check == summary.check[check]].drop(columns=["check", "reason"])
-            st.caption("In their source's own units. The catalogue's are hectares, and tonnes, bales or nuts.")
+            rows = (
+                report[report.check == summary.check[check]]
+                .drop(columns=["check", "reason", "action"])
+                .dropna(axis=1, how="all")
+            )
+            st.caption("In their source's units: hectares and tonnes, bales or nuts; or, for states, lakhs of them.")
             st.dataframe(marked(rows, workspace), hide_index=True)
     with st.container(horizontal=True):
-        csv_button("Rows set aside (CSV)", "set_aside", lambda: set_aside)
+        csv_button("Rows repaired or set aside (CSV)", "cleaning_report", lambda: report)
         csv_button("Cleaned records (CSV)", "yield_records", lambda: export_records(records))
 
 

@@ -37,8 +37,9 @@ _HEADINGS = {
 
 def offer_import() -> None:
     upload = st.file_uploader(
-        "Yields from the DES portal, UPAg, ICRISAT or data.gov.in; weather from NASA POWER, Open-Meteo, Visual "
-        "Crossing, IMD or a station; or farmers' soil tests, to get a sheet of advice",
+        "Yields from the DES portal, UPAg, ICRISAT or data.gov.in; official figures from UPAg; weather from NASA "
+        "POWER, Open-Meteo, Visual Crossing, IMD or a station; or farmers' soil tests, to get "
+        "a sheet of advice",
         max_upload_size=_max_bytes() // 10**6,
         width=760,
     )

@@ -15,7 +15,7 @@ from cropyield_core.places.districts import district_table, resolve_district
 from cropyield_core.planning.layers import layer_of
 from cropyield_core.planning.view import Choice, forecast_view
 from cropyield_core.records.dates import today
-from cropyield_core.weather.departures import MonthlyWeather
+from cropyield_core.weather.departures import MonthlyWeather, on_imd_scale
 from cropyield_core.workspace import GENERATED_NOTICE
 from cropyield_core.yields.outlook import Outlook
 from cropyield_core.yields.risk import with_risks
@@ -57,7 +57,22 @@ def test_a_failed_monsoon_lowers_rainfed_kharif_yields_more_than_irrigated(crop,
     assert moves_pct(crop, state, failed, "kharif").max() < min(-5, moves_pct("rice", "Punjab", failed).mean())
 
 
-@pytest.mark.parametrize("heat_c", [0.1, 0.6, 1.5])
+def test_a_part_of_a_month_counts_for_its_days_and_shapes_no_normal():
+    moga = resolve_district(None, "Moga")
+    months = pd.DataFrame({"year": [2000] * 5 + [2001], "month": [6, 7, 8, 9, 10, 6], "district_id": moga})
+    rain = MonthlyWeather.from_months(months.assign(rain_mm=[100] * 5 + [300], rain_seen=[1] * 5 + [0.25])).rain(
+        "kharif"
+    )
+    at = district_table().index.get_loc(moga), -1
+    assert [rain.value[at], rain.known[at]] == pytest.approx([0.25 * 200 / 500, 0.25 / 5])
+
+
+def test_powers_departures_are_scaled_to_imds():
+    months = pd.DataFrame({"district_id": 1, "year": [2000, 2001], "month": 3, "tmax_c": [30, 35], "tmin_c": [10, 20]})
+    assert on_imd_scale(months)[["tmax_c", "tmin_c"]].to_numpy().tolist() == [[31, 11.5], [34, 18.5]]
+
+
+@pytest.mark.parametrize("heat_c", [0.1, 0.6, 1.5, 3])
 def test_heat_never_raises_wheat(heat_c):
     assert moves_pct("wheat", None, api.WhatIf(heat_c=heat_c)).max() <= 0
 
@@ -65,28 +80,32 @@ def test_heat_never_raises_wheat(heat_c):
 def test_a_replayed_drought_shows_and_years_with_weather_use_it():
     assert moves_pct("soybean", "Maharashtra", api.WhatIf(replay=2015)).mean() < -5
     known, replayed, unknown = (
-        api.predict("bajra", year, season="kharif", what_if=what_if).dropna(subset="normal_t_ha").set_index("lgd_code")
-        for year, what_if in ((2021, None), (2026, api.WhatIf(replay=2021)), (2026, None))
+        api.predict("bajra", year, season="kharif", state="Rajasthan", what_if=what_if)
+        .query("yield_t_ha > 0.5")
+        .set_index("district")
+        for year, what_if in ((2023, None), (2027, api.WhatIf(replay=2023)), (2027, None))
     )
-    assert (set(known.weather_to), set(known.weather_known)) == ({"2021-10"}, {1})
+    assert (set(known.weather_to), set(known.weather_known)) == ({"2023-10"}, {1})
     assert known.weather_t_ha.std() > 0.01
-    pd.testing.assert_series_equal(known.weather_t_ha, replayed.weather_t_ha)
+    shares = [rows.weather_t_ha / (rows.yield_t_ha - rows.weather_t_ha) for rows in (known, replayed)]
+    assert (shares[0] - shares[1]).abs().max() < 5e-4
     assert not unknown.weather_t_ha.any()
 
 
 def test_fetched_weather_sharpens_the_forecast_and_fills_its_layer_with_no_build(workspace, power):
     year = today().year - 1
+    before = api.predict("bajra", year, season="kharif", state="Maharashtra").set_index("district")
     api.update_weather("Latur")
-    rows = api.predict("soybean", year, season="kharif", state="Maharashtra").set_index("district")
-    assert rows.weather_to.dropna().to_dict() == {"Latur": f"{year}-10"}
-    assert rows.index[rows.weather_t_ha != 0].tolist() == ["Latur"]
+    rows = api.predict("bajra", year, season="kharif", state="Maharashtra").set_index("district")
+    assert rows.weather_to[rows.weather_to != before.weather_to].to_dict() == {"Latur": f"{year}-10"}
+    assert rows.index[rows.weather_t_ha != before.weather_t_ha].tolist() == ["Latur"]
     layer = layer_of(forecast_view(Choice("soybean", year), workspace, Outlook.of(workspace)), "rain")
     assert layer.values.dropna().index.tolist() == [resolve_district(None, "Latur")]
     assert layer.note == f"Observed up to October {year}, from NASA POWER."
 
 
 @pytest.mark.parametrize(
-    ("district", "crop", "what_if"), [("Latur", "soybean", SHORT_MONSOON), ("Ranipet", "rice", None)]
+    ("district", "crop", "what_if"), [("Latur", "soybean", SHORT_MONSOON), ("Markapuram", "rice", None)]
 )
 def test_a_profiles_causes_add_up_on_a_first_start(district, crop, what_if):
     profile = api.district_profile(crop, 2026, district, what_if=what_if)
@@ -132,7 +151,7 @@ def test_every_file_holds_the_same_figures_and_says_what_they_are(tmp_path):
         page.read_text("utf-8") for page in tmp_path.glob("*.html")
     ]
     for text in texts:
-        assert all(fact in text for fact in ("ensemble", "2019", "Directorate of Economics", "monsoon is 25% short"))
+        assert all(fact in text for fact in ("ensemble", "2022", "Directorate of Economics", "monsoon is 25% short"))
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Against the catalogue's own yield file, where a mirror of it is at hand."""
+"""Against the catalogue's own yield files, where a mirror of them is at hand."""
 
 import pytest
 
@@ -9,22 +9,63 @@ from cropyield_core.places.geometry import polygon_table
 from cropyield_core.records.catalogue import sources_in
 from cropyield_core.records.checks import KEY
 from cropyield_core.records.cleaning import clean_yields, identify
-from cropyield_core.records.des_reader import read_des_table
-from cropyield_core.yields.scores import crop_scores
+from cropyield_core.records.fetch import district_cells, official_figures
+from cropyield_core.yields.scores import YARDSTICK_CROPS, crop_scores
+from cropyield_core.yields.state_fit import state_sums
 from tests.harness import MIRROR
 
-[SOURCE] = sources_in("yields")
-pytestmark = pytest.mark.skipif(not (MIRROR / SOURCE.path).exists(), reason="no mirror of the real records")
+SOURCES = [*sources_in("yields"), *sources_in("official")]
+pytestmark = pytest.mark.skipif(
+    not all((MIRROR / each.path).exists() for each in SOURCES), reason="no mirror of the real records"
+)
 
 
 @pytest.fixture(scope="module")
 def cells():
-    return read_des_table(MIRROR / SOURCE.path).assign(source=SOURCE.path)
+    return district_cells(MIRROR, sources_in("yields"))
 
 
 @pytest.fixture(scope="module")
-def records(cells):
-    return clean_yields(cells).records
+def official():
+    return official_figures(MIRROR, sources_in("official"))[0]
+
+
+@pytest.fixture(scope="module")
+def cleaned(cells, official):
+    return clean_yields(cells, official)
+
+
+@pytest.fixture(scope="module")
+def records(cleaned):
+    return cleaned.records
+
+
+def test_every_new_name_is_known_and_the_slips_are_repaired_or_set_aside(cleaned, official):
+    assert "unknown_district" not in set(cleaned.set_aside.check)
+    sums = state_sums(cleaned.records).set_index(["state", "crop", "year"])
+    figures = official.query("season == 'annual'").set_index(sums.index.names)
+    ratio = (sums.production_t / sums.area_ha / figures.yield_t_ha).dropna()
+    mended = [
+        ("Haryana", "cotton", 2020),
+        ("Gujarat", "cotton", 2021),
+        ("Jharkhand", "rice", 2020),
+        ("Madhya Pradesh", "sugarcane", 2022),
+    ]
+    assert ratio[mended].between(0.9, 1.1).all()
+    gone = [("Madhya Pradesh", "cotton", 2021), ("Haryana", "wheat", 2015), ("Chhattisgarh", "sugarcane", 2017)]
+    assert not sums.index.isin(gone).any()
+
+
+def test_a_final_figure_stands_over_an_advance_one(official):
+    wheat = official.query("crop == 'wheat' and season == 'annual'").set_index(["state", "year"]).status
+    assert wheat[[("India", 2024), ("India", 2025), ("Punjab", 2024)]].tolist() == ["final", "advance", "advance"]
+
+
+@pytest.mark.parametrize("crop", YARDSTICK_CROPS)
+def test_a_first_starts_totals_are_near_the_official_figures_and_are_not_them(official, crop):
+    figures = official.query("state == 'India' and season == 'annual' and crop == @crop").set_index("year").production_t
+    for year in (2023, 2024):
+        assert 0 < abs(api.totals(crop, year).production_t.iloc[-1] / figures[year] - 1) < 0.05
 
 
 def test_the_sown_area_lands_on_polygons(cells):
@@ -49,8 +90,8 @@ def test_real_failures_are_kept(records):
     assert bikaner.query("crop == 'bajra' and year == 1999").production_t.tolist() == [0]
 
 
-def test_the_shipped_scores_are_what_this_code_gives(records):
-    fresh = yardstick(crop_scores(scored_rows(records, range(2015, 2020), [1], ["trend", "ridge"])))
+def test_the_shipped_scores_are_what_this_code_gives(records, official):
+    fresh = yardstick(crop_scores(scored_rows(records, range(2020, 2023), [1], ["trend", "ridge"], official)))
     shipped = fresh[["model"]].merge(api.compare())
     assert fresh.rows.tolist() == shipped.rows.tolist()
     # Sums differ in their last digits between processors.

@@ -10,7 +10,7 @@ from cropyield_core.yields.history import History
 from cropyield_core.yields.inheritance import with_new_districts
 from cropyield_core.yields.liveness import last_full_year, live_series
 from cropyield_core.yields.totals import annual_forecasts
-from tests.rows import steady
+from tests.rows import series, steady
 
 ALL_YEARS = range(2010, 2020)
 OTHERS = [steady(ALL_YEARS, district=name) for name in ("Moga", "Mansa", "Patiala")]
@@ -34,6 +34,20 @@ def test_a_series_may_miss_one_year_but_not_two():
 
 def test_a_relabelled_season_ends_at_once():
     assert live(steady(range(2010, 2019), season="kharif"), steady([2019], season="winter")) == {("Ludhiana", "winter")}
+
+
+def test_a_whole_states_silence_on_a_crop_ends_it_only_after_three_years():
+    assert live(steady(range(2010, 2017), crop="onion")) == {("Ludhiana", "rabi")}
+    assert live(steady(range(2010, 2016), crop="onion")) == set()
+
+
+def test_a_new_district_carries_its_parents_yields_and_none_of_its_area():
+    parent, child = series({2017: 1.0, 2018: 3.0, 2019: 2.0}, "Sangrur"), series({2019: 2.88}, "Malerkotla")
+    history = History.from_records(pd.concat([*OTHERS, parent, child])).with_parents_past()
+    [row] = history.series.index[history.series.district_id == MALERKOTLA]
+    assert history.yield_t_ha[row, -3:] == pytest.approx([1.2, 3.6, 2.88])
+    [described] = describe_records(history).query("series == @row").itertuples()
+    assert (described.record_count, described.recent_area_ha) == (3, 2000)
 
 
 def test_one_early_reporter_does_not_end_everyone_else():
@@ -88,7 +102,7 @@ def test_each_gap_has_its_own_reason():
     known = pd.DataFrame(
         [(ludhiana, "rabi", 2019), (SANGRUR, "rabi", 2012), (mansa, "summer", 2019), (patiala, "rabi", 2020)],
         columns=["district_id", "season", "last_record_year"],
-    )
+    ).assign(crop="maize")
     reporting = {*known.district_id, MOGA, karnal}
     reasons = gaps.reasons_for_gaps(known[known.last_record_year == 2019], known, reporting, "rabi", 2020)
     assert ludhiana not in reasons

@@ -8,11 +8,11 @@ from cropyield_core.crops import ANNUAL, crop_table, crop_year_label, parse_crop
 from cropyield_core.errors import CropyieldError, Question
 from cropyield_core.gate import Permit
 from cropyield_core.imports.preview import ImportOptions, ImportPreview, figures_id
-from cropyield_core.imports.reference import expected_totals
+from cropyield_core.imports.reference import expected_totals, share_of_state
 from cropyield_core.imports.yield_amounts import unit_in_title
 from cropyield_core.imports.yield_titles import names_in
 from cropyield_core.names import choose
-from cropyield_core.places.districts import district_table
+from cropyield_core.places.districts import district_table, resolve_district
 from cropyield_core.publication import publish
 from cropyield_core.records import official
 from cropyield_core.records.official import INDIA, OFFICIAL_COLUMNS, OFFICIAL_KEY, OfficialFigures
@@ -26,8 +26,8 @@ KIND = "official"
 _UPAG_UNITS = {AREA: "lakh ha", PRODUCTION: "lakh tonnes or bales", YIELD: "kg/ha"}
 _AREA_UNITS = ["lakh ha", "ha", "1000 ha", "million ha"]
 _AGREES_WITHIN, _FAR_BEYOND = 1.5, 2.5
-_SAME_AS_ITS_STATE = 3
-"""In a territory with fewer districts than this, one district's figures can well be as large as the whole."""
+_LEADING_SHARE = 1 / 3
+"""A district with this much of its state's crop can well have figures as large as the state's."""
 
 
 def official_rows(table: YieldTable, numbers: pd.DataFrame, options: ImportOptions) -> pd.DataFrame | None:
@@ -37,28 +37,30 @@ def official_rows(table: YieldTable, numbers: pd.DataFrame, options: ImportOptio
     if (cells.district != "").any() or any("district" in names_in(title) for title in table.titles.head(200)):
         return None
     defaults = {name: str(getattr(options, name) or titled.get(name, "")) for name in NAMES if not cells[name].any()}
-    cells = cells.assign(**defaults).replace({"state": {"": INDIA}} if "state" in defaults else {})
-    rows = identified(cells.map(lambda text: options.renamed(text) if isinstance(text, str) else text))
-    rows = rows.join(cells.filter(like="_unit")).join(expected_totals(rows))
-    # A season is a part of its year, so the year's own rows, or else the largest, show the scale.
-    ratios = (numbers[AREA] / rows.expected_ha).where(rows.expected_ha > 10_000).groupby([rows.state, rows.crop]).max()
-    stated = _stated_unit(AREA, rows, table, options)
-    for unit in [stated] if stated else filter(None, (read_unit(name, AREA) for name in _AREA_UNITS)):
-        if 1 / _AGREES_WITHIN < ratios.median() * unit.factor < _AGREES_WITHIN:
-            is_small = (district_table().state.isin(rows.state).sum() < _SAME_AS_ITS_STATE) and INDIA not in set(
-                rows.state
-            )
-            if options.district and is_small:
-                return None
-            if options.district:
-                raise CropyieldError(
-                    "Its areas are whole states' or India's, so they cannot be filed under a district."
-                )
-            return rows.assign(area_ha=numbers[AREA] * unit.factor, area_unit=unit.label)
-    if rows.state.nunique() > 1:
-        if stated:
-            return rows.assign(area_ha=numbers[AREA] * stated.factor, area_unit=stated.label)
+    cells = cells.assign(**defaults).map(lambda text: options.renamed(text) if isinstance(text, str) else text)
+    stated = _stated_unit(AREA, cells, table, options)
+    units = [stated] if stated else [unit for name in _AREA_UNITS if (unit := read_unit(name, AREA))]
+    district_id = resolve_district(options.state, options.district) if options.district else None
+    # A table that names no state is India's, or that of the district which it is said to be for.
+    unnamed = [INDIA, *district_table().state.filter([district_id])] if defaults.get("state") == "" else [None]
+    for place in unnamed:
+        rows = identified(cells.assign(state=place) if place else cells)
+        rows = rows.join(cells.filter(like="_unit")).join(expected_totals(rows))
+        # A season is a part of its year, so each crop's largest area shows the scale.
+        ratios = (numbers[AREA] / rows.expected_ha).where(rows.expected_ha > 10_000)
+        ratio = ratios.groupby([rows.state, rows.crop]).max().median()
+        if unit := next((each for each in units if 1 / _AGREES_WITHIN < ratio * each.factor < _AGREES_WITHIN), None):
+            break
+    if unit is None and rows.state.nunique() > 1 and (unit := stated) is None:
         raise Question("It holds several states' figures, and does not say in what unit.", "area_unit", _AREA_UNITS)
+    if unit and district_id is None:
+        return rows.assign(area_ha=numbers[AREA] * unit.factor, area_unit=unit.label)
+    if (
+        unit
+        and district_id
+        and (rows.state.nunique() > 1 or place == INDIA or share_of_state(district_id, rows.crop) < _LEADING_SHARE)
+    ):
+        raise CropyieldError("Its areas are whole states' or India's, so they cannot be filed under a district.")
     return None
 
 
@@ -76,7 +78,8 @@ def preview_official(
     if options.year:
         parse_crop_year(str(options.year))
     is_upag = rows.area_unit.iloc[0] == _UPAG_UNITS[AREA]
-    amounts, notes = {}, [f"Area is read in {rows.area_unit.iloc[0].lower()}."]
+    amounts: dict[str, pd.Series] = {}
+    notes = [f"Area is read in {rows.area_unit.iloc[0].lower()}."]
     for measure in (measure for measure in MEASURES[1:] if numbers[measure].notna().any()):
         unit = _stated_unit(measure, rows, table, options) or read_unit(_UPAG_UNITS[measure] * is_upag, measure)
         if unit is None and not amounts:

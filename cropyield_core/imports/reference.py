@@ -57,3 +57,9 @@ def expected_totals(rows: pd.DataFrame) -> pd.DataFrame:
         "expected_year": last.year.max(),
     }
     return rows[["state", "crop"]].join(pd.DataFrame(expected), on=["state", "crop"])[list(expected)]
+
+
+def share_of_state(district_id: int, crops: pd.Series) -> float:
+    rows = _forecasts()
+    rows = rows[(rows.state == district_table().state[district_id]) & rows.crop.isin(crops)]
+    return float(rows.area_ha[rows.district_id == district_id].sum() / max(rows.area_ha.sum(), 1))

@@ -114,7 +114,8 @@ class Estimates:
         # A state that has stopped growing the crop is not followed, but a newer figure can bring one in.
         followed = estimates[["state", "crop"]].drop_duplicates().assign(followed=True)
         official = official.merge(followed, how="left")
-        is_newer = official.year > official.crop.map(estimates[estimates.state != INDIA].groupby("crop").year.max())
+        last_years = estimates[estimates.state != INDIA].groupby("crop").year.max()
+        is_newer = official.year > official.crop.map(last_years).astype(float)
         official = official[(official.followed.notna() | is_newer) & (official.year >= estimates.year.min())]
         both = pd.concat([official.assign(is_official=True), estimates.assign(is_official=False)])
         return both.drop_duplicates(["state", "crop", "year"])[[*estimates, "is_official"]]

@@ -48,8 +48,13 @@ class StateModel:
         first_years = states.groupby("crop").year.min()
         listed = states[states.year > states.groupby("crop").year.transform("max") - _LISTED_YEARS][STATE_CROP]
         states = states.merge(listed.drop_duplicates())
-        india = annual[(annual.state == INDIA) & (annual.year >= annual.crop.map(first_years))]
-        ends = self.sums.crop.map(first_years).fillna(STAND_IN_BEFORE).clip(upper=min(STAND_IN_BEFORE, self.year))
+        india = annual[(annual.state == INDIA) & (annual.year >= annual.crop.map(first_years).astype(float))]
+        ends = (
+            self.sums.crop.map(first_years)
+            .astype(float)
+            .fillna(STAND_IN_BEFORE)
+            .clip(upper=min(STAND_IN_BEFORE, self.year))
+        )
         stand_ins = _on_official_basis(self.sums[self.sums.year < ends], states, self.sums, self.history.years[-1])
         stand_ins = stand_ins[~stand_ins.crop.isin(first_years.index) | stand_ins.is_linked]
         official = pd.concat([states, india]).assign(is_official=True)

@@ -5,7 +5,7 @@ import streamlit as st
 from cropyield_core.records.catalogue import sources_in
 from cropyield_core.records.store import catalogue_yields, stored_yields
 from cropyield_core.workspace import Workspace
-from cropyield_core.yields.results import own_results, results_are_current
+from cropyield_core.yields.results import lacks_newer_records, own_results, results_are_current
 from dashboard.data_sections import show_cleaning, show_coverage, show_sources
 from dashboard.import_section import offer_import, show_imports
 from dashboard.job_widgets import job_button, show_jobs
@@ -28,12 +28,18 @@ with st.container():
     show_jobs()
 
 if records is None:
-    size_mb = sum(source.size_bytes for source in sources_in("yields")) / 1e6
+    size_mb = sum(source.size_bytes for source in [*sources_in("yields"), *sources_in("official")]) / 1e6
     status.write(
         "The map is showing the forecasts that ship with cropyield. To see observed yields and each district's "
-        f"history, download the records ({size_mb:.1f} MB, from the internet or your mirror) and build from them."
+        f"history, download the records ({size_mb:.0f} MB or more, from the internet or your mirror) "
+        "and build from them."
     )
-elif results is None:
+elif lacks_newer_records(records):
+    status.warning(
+        "Newer public records exist than those in this workspace, so the map shows the shipped forecasts. "
+        "Download the yields and the weather again, and then build."
+    )
+elif results is None or lacks_newer_records(results):
     status.write("The records are here. The map shows the shipped forecasts until a build finishes.")
 else:
     made = datetime.datetime.fromisoformat(results.manifest["made"]).astimezone()

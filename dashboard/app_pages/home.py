@@ -29,11 +29,12 @@ st.header("What is behind the figures", anchor=False)
 facts = st.container(horizontal=True)
 facts.metric("Reporting districts", f"{live.district_id.nunique():,}", width=150)
 facts.metric("Crops", live.crop.nunique(), width=150)
-facts.metric("Records end in", crop_year_label(outlook.leading.manifest["records_end"]), width=150)
+facts.metric("District records to", crop_year_label(outlook.leading.manifest["records_end"]), width=150)
 facts.metric("Forecasts run to", crop_year_label(outlook.years[-1]), width=150)
 publishers = " and ".join(sorted({source["publisher"] for source in outlook.leading.manifest["sources"]}))
 st.write(
     f"Records: {publishers}. A yield forecast is a district's average, from its past harvests. "
-    "It uses whatever has been observed of the season's weather, and knows nothing of any one field."
+    "It follows its state's official figures since then, and whatever has been observed of the season's weather. "
+    "It knows nothing of any one field."
 )
 st.page_link("app_pages/data.py", label="Sources, credits and checks", icon=":material/database:")

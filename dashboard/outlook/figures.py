@@ -39,7 +39,12 @@ def history_figure(
         forecasts = forecasts.sort_values("year")
         low, high = forecasts.low_t_ha * unit.per_t_ha, forecasts.high_t_ha * unit.per_t_ha
         add_band(figure, forecasts.year, low, high, "80% range", RANGE)
-        add_line(forecasts, "Forecast", FORECAST, "dot")
+        add_line(
+            forecasts,
+            "Estimate, then forecast" if (forecasts.basis == "estimate").any() else "Forecast",
+            FORECAST,
+            "dot",
+        )
     figure.add_shape(type="line", x0=year, x1=year, y0=0, y1=1, yref="paper", line={"color": "#8a8f89", "width": 1})
     figure.update_xaxes(title="Year in which the crop year begins", tickformat="d").update_yaxes(rangemode="tozero")
     return styled(figure, unit.label)

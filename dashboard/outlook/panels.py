@@ -5,10 +5,11 @@ import streamlit as st
 
 from cropyield_core.crops import ANNUAL, crop_name, crop_year_label
 from cropyield_core.places.districts import district_table
+from cropyield_core.planning.totals import Total, why_no_total
 from cropyield_core.planning.view import MapView, crop_history, years_ahead
-from cropyield_core.planning.watch import Totals
 from cropyield_core.wording import amount, counted
-from cropyield_core.yields.cases import POOR_SHORTFALL
+from cropyield_core.yields import normals
+from cropyield_core.yields.cases import POOR_SHORTFALL, SOWING
 from cropyield_core.yields.observed import Observed
 from cropyield_core.yields.outlook import past_forecasts
 from dashboard.charts import show_chart
@@ -16,6 +17,7 @@ from dashboard.job_widgets import offer_download
 from dashboard.outlook.figures import history_figure
 from dashboard.text import span_label
 
+_KINDS = {"forecast": "Forecast", "estimate": "Estimated", None: "Observed"}
 ORIGINS = {
     "shipped": "shipped with cropyield",
     "workspace": "built in this workspace",
@@ -24,23 +26,21 @@ ORIGINS = {
 
 
 def summary_panel(view: MapView) -> None:
-    choice, unit, totals = view.choice, view.choice.unit, Totals.of(view.in_view)
+    choice, unit, total = view.choice, view.choice.unit, Total.of(view)
     st.subheader(choice.place, anchor=False)
-    if totals is None:
-        st.write("No district here has a figure for this crop, season and year.")
+    if total is None:
+        st.write(why_no_total(choice))
     else:
-        st.metric(
-            "Average yield, weighted by area",
-            f"{unit.number(totals.yield_t_ha)} {unit.label}",
-            _against(view, totals.change_pct, totals.weather_pct),
-        )
-        st.write(
-            f"About **{amount(totals.production_t)} tonnes** from **{amount(totals.area_ha)} ha**. "
-            + totals.weather_note
-        )
-        st.caption(totals.caveat + " Ranges are given by district." * view.is_forecast)
-        if view.is_forecast:
-            _track_record(view)
+        row, figures = total.row, st.container(horizontal=True)
+        figures.metric(f"{total.label}, tonnes", amount(row.production_t), width="content")
+        change = _against(view, row.change_pct, total.weather_pct)
+        figures.metric(f"Yield, {unit.label}", unit.number(row.yield_t_ha), change, width="content")
+        st.table(pd.Series(total.lines), border="horizontal", hide_header=True)
+        st.caption(f"{total.weather_note} {total.note} {normals.DEFINITION}")
+    if view.in_view.empty:
+        st.write("No district here has a figure for this crop, season and year.")
+    elif view.is_forecast:
+        _track_record(view)
     gaps = view.gaps_in_view
     if not gaps.empty:
         reasons = gaps.str.replace(r"last recorded in .*", "no longer reported", regex=True).value_counts()
@@ -70,8 +70,8 @@ def district_panel(view: MapView, district_id: int, observed: Observed | None) -
     def of(rows: pd.DataFrame) -> pd.DataFrame:
         return rows[(rows.district_id == keeper) & (rows.season == choice.season)]
 
-    recorded = of(crop_history(observed, choice.crop)) if observed else None
-    forecasts = of(years_ahead(view.outlook, choice.crop, int(keeper)))
+    recorded = of(crop_history(observed, choice.crop, choice.season)) if observed else None
+    forecasts = of(years_ahead(view.outlook, choice.crop, int(keeper), choice.season))
     if view.is_forecast:
         forecasts = pd.concat([forecasts[forecasts.year != choice.year], of(view.seasons)])
     past = past_forecasts(of(view.outlook.past(choice.crop))).reset_index(name="yield_t_ha")
@@ -82,7 +82,7 @@ def district_panel(view: MapView, district_id: int, observed: Observed | None) -
 
 
 def _against(view: MapView, change_pct: float | None, weather_pct: float) -> str | None:
-    """Years of growth can leave even a drought above normal, so a what-if is set against the plain forecast."""
+    """A what-if is set against the same forecast in an average season."""
     if view.choice.what_if:
         return f"{weather_pct:+z.1f}% from this weather"
     return None if pd.isna(change_pct) else f"{change_pct:+z.0f}% against normal"
@@ -90,7 +90,7 @@ def _against(view: MapView, change_pct: float | None, weather_pct: float) -> str
 
 def _figures(view: MapView, row: pd.Series) -> None:
     choice, unit = view.choice, view.choice.unit
-    kind = "What-if" if choice.what_if else "Forecast" if view.is_forecast else "Observed"
+    kind = "What-if" if choice.what_if else _KINDS[row.get("basis")]
     value = f"{unit.number(row.yield_t_ha)} {unit.label}"
     st.metric(
         f"{kind} yield, {crop_year_label(choice.year)}",
@@ -116,7 +116,7 @@ def _figures(view: MapView, row: pd.Series) -> None:
         st.write(
             f"Chance of a poor season: **{min(max(row.poor_chance, 0.01), 0.99):.0%}**. "
             f"That is {POOR_SHORTFALL:.0%} or more below the "
-            f"normal of {unit.number(row.normal_t_ha)} {unit.label}, the mean of recent recorded years."
+            f"normal of {unit.number(row.normal_t_ha)} {unit.label}, the mean of the five years before."
         )
     if view.is_forecast:
         st.caption(
@@ -140,3 +140,9 @@ def _track_record(view: MapView) -> None:
             f"{crop_name(choice.crop).lower()} made {counted(horizon, 'year')} ahead were typically "
             f"**{score.median_error_share:.0%}** off. Their ranges held **{score.coverage:.0%}** of harvests."
         )
+    if results.has("total_scores") and choice.season == ANNUAL:
+        for score in results.table("total_scores", crop=choice.crop, lead=SOWING).itertuples():
+            st.write(
+                f"For {span_label(manifest['total_test_years'])}, the states' totals forecast at sowing were "
+                f"**{score.error_share:.0%}** off. Last year's figure was {score.error_share / score.score:.0%} off."
+            )

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from cropyield_core.crops import ANNUAL, SEASON_NAMES, crop_name, crop_year_label, current_crop_year
+from cropyield_core.crops import SEASON_NAMES, crop_name, crop_year_label, current_crop_year, seasons_on_offer
 from cropyield_core.places.districts import district_table
 from cropyield_core.planning.layers import LAYERS
 from cropyield_core.planning.view import Choice
@@ -36,14 +36,13 @@ def pick(outlook: Outlook, observed: Observed | None) -> tuple[Choice, str, int 
     crops = sorted(series.crop.unique(), key=crop_name)
     first_crop = crops.index("rice") if "rice" in crops else 0
     crop = crop_slot.selectbox("Crop", crops, first_crop, crop_name, key="crop", bind="query-params")
-    grown_in = {ANNUAL, *series.season[series.crop == crop].unique()}
     season = season_slot.selectbox(
         "Season",
-        [season for season in SEASON_NAMES if season in grown_in],
+        seasons_on_offer(series[series.crop == crop]),
         format_func=SEASON_NAMES.__getitem__,
         key="season",
         bind="query-params",
-        help="As each state labels them. Autumn and Winter name the harvest: both are monsoon crops.",
+        help="Kharif and Rabi are summed as the ministry does: Kharif includes the states' Autumn and Winter rice.",
     )
 
     years, usual_year = list(outlook.years), current_crop_year()
@@ -76,11 +75,7 @@ def _what_if(weather: str, outlook: Outlook) -> WhatIf | None:
     sliders = {
         "monsoon_pct": ("Monsoon rain, %", 5.0, "June to October. The warmth of a dry monsoon comes with it."),
         "rain_pct": ("Rabi and summer rain, %", 10.0, "The crop's own season. It does not touch monsoon crops."),
-        "heat_c": (
-            "Days over the whole season, °C",
-            0.25,
-            "One month 2.5 °C hotter is about 0.5 °C over a season. Harm to wheat is likely understated.",
-        ),
+        "heat_c": ("Days and nights, °C", 0.25, "Over the whole season. Wheat feels it most on nights in spring."),
     }
     changes: dict[str, Any] = {}
     for column, (name, (label, step, hint)) in zip(st.columns(3, gap="medium"), sliders.items(), strict=True):

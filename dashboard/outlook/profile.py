@@ -52,7 +52,7 @@ def _causes(profile: DistrictProfile) -> None:
 
 
 def _crops(profile: DistrictProfile) -> None:
-    st.caption(f"Forecasts for {crop_year_label(profile.view.choice.year)}, before the season's weather.")
+    st.caption(f"For {crop_year_label(profile.view.choice.year)}, with the weather as known.")
     _table(profile.crops.assign(crop=profile.crops.crop.map(crop_name)), profile.view, 320)
 
 

@@ -1,4 +1,4 @@
-"""The ways to see one view: two maps, the watch list, a table and files."""
+"""The ways to see one view: two maps, the watch list, tables and files."""
 
 from dataclasses import replace
 from functools import partial
@@ -12,9 +12,11 @@ from cropyield_core.places.districts import district_table
 from cropyield_core.planning import tables, watch
 from cropyield_core.planning.brief import brief
 from cropyield_core.planning.layers import Layer
+from cropyield_core.planning.totals import why_no_total
 from cropyield_core.planning.view import MapView
 from cropyield_core.planning.web_map import STREETS_WARNING, web_map
 from cropyield_core.publication import current_publication
+from cropyield_core.records.official import ADVANCE
 from cropyield_core.weather.results import MONTHS
 from cropyield_core.workspace import Workspace
 from dashboard.access import session_workspace
@@ -25,6 +27,9 @@ from dashboard.job_widgets import job_button, show_jobs
 from dashboard.tabs import show_open_tab
 
 _YIELDS = {"yield_t_ha": "Yield", "low_t_ha": "Low", "high_t_ha": "High"}
+_TOTALS = {"production_t": "Total", "low_t": "Low", "high_t": "High", "last_year_t": "Last year", "normal_t": "Normal"}
+_TOTALS |= {"districts_t": "Districts' sum", "difference_t": "Difference"}
+_LAKH = 1e5
 _NUMBER = st.column_config.NumberColumn
 _COLUMNS: dict[str, Any] = {
     "rank": _NUMBER("", pinned=True),
@@ -47,6 +52,7 @@ def show_tabs(view: MapView, shown: str, layer: Layer, district_id: int | None) 
         "Map": partial(_map, view, shown, layer, district_id),
         "Watch list": partial(_watch_list, view),
         "Table": partial(_table, view),
+        "Totals": partial(_totals, view),
         "Pan and zoom": partial(_pan_and_zoom, view, shown),
         "Export": partial(_files, view, shown, district_id),
     }
@@ -101,6 +107,23 @@ def _table(view: MapView) -> None:
     last = ["change_pct", "poor_chance", "state", "area_ha", "production_t", "last_record_year", "yield_from"]
     _show_rows(view, rows, ["district"], last, 520)
     csv_button("Download CSV", _file_name(view), lambda: rows)
+
+
+def _totals(view: MapView) -> None:
+    rows = tables.shown_totals(view)
+    if rows.empty:
+        st.info(why_no_total(view.choice))
+        return
+    shown = rows.assign(basis=rows.basis.mask(rows.status == ADVANCE, "official, advance").str.capitalize())
+    shown = shown.sort_values("production_t", ascending=False)
+    shown = shown.assign(**{name: shown[name] / _LAKH for name in _TOTALS})
+    columns = {name: _NUMBER(label, format="%,.2f") for name, label in _TOTALS.items()}
+    place: dict[str, Any] = {"state": st.column_config.TextColumn("State", pinned=True), "basis": "Basis"}
+    st.caption("In lakh tonnes, on the official basis. Low and high bound an 80% range.")
+    shown = shown.filter(["state", *list(_TOTALS)[:3], "basis", *list(_TOTALS)[3:], "notice"])
+    height = min(520, 38 + 35 * len(shown))
+    st.dataframe(shown, column_config=_COLUMNS | columns | place, hide_index=True, height=height, placeholder="")
+    csv_button("Download the totals (CSV)", _file_name(view, "totals"), lambda: rows)
 
 
 def _show_rows(view: MapView, rows: pd.DataFrame, first: list[str], last: list[str], height: Any) -> None:
