@@ -16,9 +16,13 @@ from cropyield_core.yields.running import pooled_mean, running_mean
 
 TRUST = 0.85
 """At full strength the curves overstated the next droughts, in 2008-2019."""
+IRRIGATION_RELIEF = 0.3
+"""The share of a short monsoon's harm that a wholly irrigated crop is spared. Canals and wells run low too."""
+_USUAL_IRRIGATED_SHARE = 0.3
 _LEAST_RECORDS, _LEAST_ROWS, _LEAST_AREA_HA = 4, 50, 200
 _LEVEL_YEARS = 4
-_SEASON_PENALTY, _CROP_PENALTY, _USUAL_SURPRISE = 30, 150, 0.14
+# Districts share their years, so more rows bring little more evidence, and the penalty grows with them.
+_LEAST_PENALTY, _PENALTY_A_ROW, _CROP_OVER_SEASON_PENALTY, _USUAL_SURPRISE = 1, 1.5e-4, 5, 0.14
 _DRY_SEASON_MM = 45
 # Each term is a departure between two bounds, over a scale that makes the terms alike in size.
 _TERMS = {
@@ -99,6 +103,7 @@ def _slopes(
     usual_mm, kind = departures["rain"].usual[:, 0], series.season.map({"rabi": 1, "summer": 2}).fillna(0).to_numpy()
     reach = pd.DataFrame(1.0, series.index, list(_TERMS))
     reach = reach.assign(rain=np.nan_to_num(usual_mm / (usual_mm + _DRY_SEASON_MM)), heat=1.0 * (kind != 1))
+    reach["lack"] = reach["drought"] = 1 - IRRIGATION_RELIEF * np.nan_to_num(irrigated, nan=_USUAL_IRRIGATED_SHARE)
     if len(rows) < _LEAST_ROWS:
         return 0 * reach
 
@@ -110,13 +115,14 @@ def _slopes(
     weight, mean = np.nansum(size, axis=1, keepdims=True), running_mean(yields)[:, -1:]
     level = np.nan_to_num((mean / pooled_mean(mean, weight, history.group_numbers("crop")))[:, 0], nan=1)
     weights = size[rows, years] * level[rows].clip(0.3, 2) ** 2
-    traits, left = _traits(history, surprise, weight, departures, irrigated, kind), surprise[rows, years]
+    traits, left = _traits(history, surprise, weight, departures, kind), surprise[rows, years]
     noise, slopes = (np.median(np.abs(left)) / _USUAL_SURPRISE) ** 2 + 1e-6, np.zeros((len(series), len(terms)))
+    base = noise * (_LEAST_PENALTY + _PENALTY_A_ROW * len(rows))
     by_crop = series.groupby([series.crop, kind]).ngroup().to_numpy()
-    for groups, penalty in ((kind, _SEASON_PENALTY), (by_crop, _CROP_PENALTY)):
+    for groups, penalty in ((kind, base), (by_crop, _CROP_OVER_SEASON_PENALTY * base)):
         for group, at in pd.Series(rows).groupby(groups[rows]).indices.items():
             design = (changes[at, :, None] * traits[rows[at], None]).reshape(len(at), -1)
-            fitted = ridge_regression(design, left[at], penalty * noise, sample_weight=weights[at] / weights.mean())
+            fitted = ridge_regression(design, left[at], penalty, sample_weight=weights[at] / weights.mean())
             left[at] -= design @ fitted
             slopes[groups == group] += traits[groups == group] @ fitted.reshape(len(terms), -1).T
     return _held_to_agronomy(reach * slopes[:, :-1])
@@ -144,17 +150,15 @@ def _traits(
     surprise: Floats,
     weight: Floats,
     departures: dict[str, Departure],
-    irrigated: Floats,
     kind: Floats,
 ) -> Floats:
-    """A constant; the irrigated share; how much yields swing; and how wet and how hot the place is."""
+    """A constant; how much yields swing; and how wet and how hot the place is."""
     own = running_mean(np.abs(surprise))[:, -1:]
     state = pooled_mean(own, weight, history.group_numbers("state", "crop", "season"))
     swing = (np.where(np.isnan(own), state, own) + state)[:, 0] / 2
     usual_c = pd.Series(departures["heat"].usual[:, 0])
     traits = [
         np.ones(len(swing)),
-        2 * (irrigated - 0.4),
         np.clip((swing - 0.2) / 0.1, -2, 3) / 1.5,
         1.5 * np.log(departures["monsoon"].usual[:, 0] / 900).clip(-1, 1),
         (usual_c - usual_c.groupby(kind).transform("median")).clip(-4, 4).to_numpy() / 4,

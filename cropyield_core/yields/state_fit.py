@@ -14,7 +14,7 @@ from cropyield_core.yields.response_fit import WeatherEffects
 from cropyield_core.yields.state_series import STATE_CROP, USUAL_GROWTH, StateSeries, state_effects
 from cropyield_core.yields.state_totals import SEASONS_RELABELLED, STAND_IN_BEFORE
 
-FIGURE_WEIGHT = 0.8
+FIGURE_WEIGHT = 0.85
 """How far a published estimate is drawn from the model's forecast towards the official figure."""
 _FOLLOWED_YEARS, _PUBLISHED_YEARS_BEFORE, _LISTED_YEARS, _WEIGHED_YEARS = 16, 5, 3, 4
 _YIELD_TREND_YEARS, _YIELD_TREND_SHARE, _AREA_TREND_YEARS, _AREA_TREND_SHARE = 15, 0.5, 10, 0.75

@@ -20,7 +20,7 @@ SEASONS_RELABELLED = 2022
 """Until then the ministry counted summer under rabi."""
 # These were measured on the states' sums of districts, up to 2019-20.
 _BOUND_PER_MEAN_ERROR, _VARIANCE_A_YEAR, _CORRELATION = 1.6, 0.35, 0.1
-_ESTIMATE_WIDTH, _STAND_IN_WIDTH, _UNKNOWN_ERROR = 0.25, 1.5, 0.3
+_ESTIMATE_WIDTH, _STAND_IN_WIDTH, _UNKNOWN_ERROR = 0.2, 1.5, 0.3
 _AMOUNTS = ["area_ha", "production_t"]
 
 
