@@ -103,7 +103,7 @@ def long_cells():
 @pytest.fixture
 def tunable(workspace, long_cells):
     """The fewest years that can be tuned on."""
-    return stocked(workspace, long_cells[long_cells.year >= "2009"])
+    return stocked(workspace, long_cells[long_cells.year >= "2011"])
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from cropyield_core.advice.growing_weather import Departure
 from cropyield_core.advice.results import vote_results
 from cropyield_core.advice.votes import votes_for
 from cropyield_core.advice.windows import advised_crops, calendars_of, month_after, months_in, season_windows
+from cropyield_core.crops import crop_year_of_sowing
 from cropyield_core.places.districts import district_table, resolve_district
 from cropyield_core.records.dates import today
 from cropyield_core.units import HECTARES_PER_ACRE
@@ -136,3 +137,21 @@ def test_the_sanity_cases():
         assert not set(top) & set(case.crops_absurd.split(";")), case.district
         passed += bool(set(top[:3]) & set(case.crops_expected.split(";")))
     assert passed >= 19
+
+
+@pytest.mark.parametrize(
+    ("district", "month", "crop", "season"), [("Latur", 6, "soybean", "kharif"), ("Ludhiana", 11, "wheat", "rabi")]
+)
+def test_the_card_gives_the_maps_yield(district, month, crop, season, monkeypatch):
+    monkeypatch.setattr("cropyield_core.advice.advisor.today", lambda: pd.Timestamp("2026-06-01"))
+    card = api.advise(district, month, irrigated=True).crops.set_index("crop").loc[crop]
+    [shown] = api.predict(crop, 2026).query("district == @district and season == @season").itertuples()
+    assert shown.weather_t_ha
+    assert [card.year, card.yield_t_ha, card.low_t_ha] == pytest.approx(
+        [2026, shown.yield_t_ha, shown.low_t_ha], abs=0.006
+    )
+
+
+@pytest.mark.parametrize(("sown", "season", "year"), [("2027-03-01", "summer", 2026), ("2027-06-01", "kharif", 2027)])
+def test_summer_rice_closes_its_crop_year(sown, season, year):
+    assert crop_year_of_sowing(pd.Timestamp(sown), season, 4.5) == year

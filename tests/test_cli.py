@@ -39,7 +39,7 @@ def test_predict_answers_from_shipped_results_in_every_format(run):
     assert rows[["state", "crop", "season", "year", "results"]].drop_duplicates().to_numpy().tolist() == [
         ["Tamil Nadu", "rice", "winter", 2026, "shipped"]
     ]
-    assert "end in 2019-20" in output.err
+    assert "end in 2022-23" in output.err
     assert [row["yield_t_ha"] for row in json.loads(run(f"{command} --format json").out)] == rows.yield_t_ha.tolist()
     assert f"{rows.yield_t_ha[0]:.3f}" in run(command).out.splitlines()[1]
 
@@ -49,7 +49,7 @@ def test_predict_answers_from_shipped_results_in_every_format(run):
     [
         ("predict --crop weat --year 2026", "Did you mean wheat"),
         ("predict --crop coconut --year 2026", "no recent records of it in tonnes"),
-        ("predict --crop rice --year 2090", "Forecasts run from 2020-21"),
+        ("predict --crop rice --year 2090", "Forecasts run from 2023-24"),
         ("predict --crop rice --year 2010", "data export"),
         ("predict --crop rice --year soon", "not a crop year"),
         ("predict --crop rice --year 2026 --state Punjb", "Did you mean Punjab"),

@@ -16,7 +16,7 @@ from tests.files import HEADER, imported, upload
 from tests.harness import wait_until
 from tests.test_promotion import study
 
-OLD, NEW = "Punjab,Moga,wheat,rabi,2022,10,50", "Punjab,Moga,wheat,rabi,2023,20,90"
+OLD, NEW = "Punjab,Moga,wheat,rabi,2023,10,50", "Punjab,Moga,wheat,rabi,2024,20,90"
 KILLED_AT_THE_SWITCH = """
 import os, signal
 from cropyield_core import api, publication
@@ -57,7 +57,7 @@ def test_a_killed_build_leaves_the_earlier_forecasts():
     killed("results/yields", "api.build()")
     pd.testing.assert_frame_equal(api.predict("wheat", 2026), before)
     api.build()
-    assert api.predict("wheat", 2026).last_record_year.max() == 2023
+    assert api.predict("wheat", 2026).last_record_year.max() == 2024
 
 
 def test_a_killed_promotion_leaves_the_model_in_use(built):
@@ -81,7 +81,7 @@ def test_two_builds_take_turns_and_an_import_need_not_wait(monkeypatch):
     monkeypatch.setattr(yield_build, "publish", publish_after_a_rival_waits)
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda _: api.build(progress=lambda share, message: messages.append(message)), range(2)))
-    assert api.predict("wheat", 2026).last_record_year.max() == 2023
+    assert api.predict("wheat", 2026).last_record_year.max() == 2024
 
 
 @pytest.mark.parametrize("name", ["*/records.parquet", "*/imported.parquet", "*/manifest.json", "current.json"])

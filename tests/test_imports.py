@@ -6,7 +6,9 @@ import pytest
 from cropyield_core import api
 from cropyield_core.errors import CropyieldError
 from cropyield_core.gate import changing
+from cropyield_core.places.districts import resolve_district
 from cropyield_core.records.store import store_yields
+from cropyield_core.yields.outlook import Outlook
 from tests.files import figures, imported, upload
 from tests.rows import cells
 
@@ -71,16 +73,20 @@ def forecast(crop, district, **options):
     return api.predict(crop, 2026, **options).query("district == @district").set_index("season")
 
 
-def test_one_year_alone_revises_the_shipped_forecast_until_it_is_removed():
-    shipped, in_2024 = forecast("rice", "Puri"), api.predict("rice", 2024, season="winter").query("district == 'Puri'")
-    area_ha = shipped.area_ha[["autumn", "winter"]].sum() if "autumn" in shipped.index else shipped.area_ha["winter"]
-    one = imported(f"Odisha,Puri,rice,kharif,2024,{area_ha},{2 * area_ha * in_2024.yield_t_ha.item()}")
+def test_one_year_alone_revises_the_shipped_forecast_until_it_is_removed(workspace):
+    def from_records(year):
+        return Outlook.of(workspace).seasons(crop="rice", year=year, district_id=puri).set_index("season")
+
+    puri, shipped = resolve_district(None, "Puri"), forecast("rice", "Puri")
+    before, in_2024 = from_records(2026), from_records(2024)
+    area_ha = before.area_ha.drop("summer").sum()
+    one = imported(f"Odisha,Puri,rice,kharif,2024,{area_ha},{2 * area_ha * in_2024.yield_t_ha['winter']}")
     api.build()
     revised = forecast("rice", "Puri")
-    assert revised.last_record_year.to_dict() == {"annual": 2024, "kharif": 2024, "summer": 2019}
-    assert revised.yield_t_ha["kharif"] == pytest.approx(1.5 * shipped.yield_t_ha["winter"], rel=0.02)
+    assert revised.last_record_year.to_dict() == {"annual": 2024, "kharif": 2024, "summer": 2022}
+    assert from_records(2026).yield_t_ha["kharif"] == pytest.approx(1.5 * before.yield_t_ha["winter"], rel=0.02)
     assert revised.low_t_ha["kharif"] < revised.yield_t_ha["kharif"] < revised.high_t_ha["kharif"]
-    assert revised.area_ha["annual"] == pytest.approx(shipped.area_ha["annual"], rel=0.01)
+    assert from_records(2026).area_ha.sum() == pytest.approx(before.area_ha.sum(), rel=0.01)
     assert api.district_profile("rice", 2026, "Puri").crops.area_ha.sum() > 0
     api.remove_import(one.id)
     pd.testing.assert_frame_equal(forecast("rice", "Puri"), shipped)
@@ -103,7 +109,7 @@ def test_one_states_file_alone_is_trained_on(long_cells, untested_builds):
     imported(rows.to_csv(index=False, header=False))
     api.build()
     rows = api.predict("wheat", 2026, season="rabi").set_index("district")[["model", "last_record_year"]]
-    assert rows.loc[["Ludhiana", "Karnal"]].to_numpy().tolist() == [["ensemble", 2024], ["ensemble_full", 2019]]
+    assert rows.loc[["Ludhiana", "Karnal"]].to_numpy().tolist() == [["ensemble", 2024], ["ensemble_full", 2022]]
 
 
 def test_a_partial_file_extends_its_own_series_and_ends_no_other(workspace, sample_cells, untested_builds):

@@ -133,3 +133,14 @@ Rice,Kharif,430,440,1200,1230\nRice,Rabi,80,,280,\nRice,Total,510,440,1480,1230"
     assert api.import_file(file(text)).set_aside.check.tolist() == ["seasons_to_come"]
     assert api.totals("rice", 2025).production_t.iloc[-1] > 1400e5
     assert api.totals("rice", 2025, season="kharif").production_t.iloc[-1] == 1230e5
+
+
+def test_a_whole_states_imported_slip_is_repaired_and_one_districts_good_year_is_not():
+    api.import_file(file("State,Crop,Season,Year,Area,Production,Yield\nGoa,Rice,Total,2023-24,0.30,0.90,3000"))
+    header, north, south = (
+        "state,district,crop,season,year,area_ha,production_t",
+        *(f"Goa,{name} Goa,rice,kharif,2023,15000,67500" for name in ("North", "South")),
+    )
+    both, one = (api.preview_import(file("\n".join([header, *rows]))) for rows in ([north, south], [north]))
+    assert (both.rows.yield_t_ha.tolist(), one.rows.yield_t_ha.tolist()) == ([3, 3], [4.5])
+    assert any("multiplied by 0.667" in note for note in both.notes)

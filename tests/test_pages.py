@@ -74,7 +74,7 @@ def test_every_tab_shows_something(page, view, key):
     app = open_page(page, **{} if page in ("models.py", "data.py") else {"district": resolve_district(None, "Puri")})
     if view:
         app.segmented_control(key="models").set_value(view).run()
-    for label in [tab.label for tab in app.tabs[5 * (key == "profile") :]]:
+    for label in [tab.label for tab in app.tabs[6 * (key == "profile") :]]:
         app.session_state[f"{key}-en"] = label
         [tab] = [tab for tab in app.run().tabs if tab.label == label]
         assert tab.children

@@ -94,9 +94,9 @@ def test_a_replayed_drought_shows_and_years_with_weather_use_it():
 
 def test_fetched_weather_sharpens_the_forecast_and_fills_its_layer_with_no_build(workspace, power):
     year = today().year - 1
-    before = api.predict("bajra", year, season="kharif", state="Maharashtra").set_index("district")
+    before = api.predict("tur", year, season="kharif", state="Maharashtra").set_index("district")
     api.update_weather("Latur")
-    rows = api.predict("bajra", year, season="kharif", state="Maharashtra").set_index("district")
+    rows = api.predict("tur", year, season="kharif", state="Maharashtra").set_index("district")
     assert rows.weather_to[rows.weather_to != before.weather_to].to_dict() == {"Latur": f"{year}-10"}
     assert rows.index[rows.weather_t_ha != before.weather_t_ha].tolist() == ["Latur"]
     layer = layer_of(forecast_view(Choice("soybean", year), workspace, Outlook.of(workspace)), "rain")

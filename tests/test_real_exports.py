@@ -32,7 +32,8 @@ def test_every_area_of_a_des_export_is_stored_or_set_aside(name):
         left_out = pd.to_numeric(aside[measure.lower()].str.replace(",", "")).sum()
         assert kept.sum() + left_out == pytest.approx(sums[measure], rel=1e-9)
     assert "unknown_district" not in set(aside.check)
-    assert len(records) > 5 * len(aside)
+    # Four states give their sugarcane of 2022-23 at a tenth of its weight.
+    assert len(records) > 5 * len(aside[aside.check != "impossible_state_yield"])
 
 
 def test_icrisat():

@@ -139,7 +139,7 @@ def test_known_faults_are_withheld_and_no_area_outgrows_its_district():
 
 def test_years_without_a_district_record_are_estimates_and_forecasts_know_the_latest_weather():
     rows = pd.concat(
-        api.predict("bajra", year, season="kharif").query("district == 'Latur'") for year in range(2023, 2028)
+        api.predict("tur", year, season="kharif").query("district == 'Latur'") for year in range(2023, 2028)
     )
     assert rows.basis.tolist()[:3] == ["estimate"] * 3
     assert rows.weather_to.tolist()[:4] == ["2023-10", "2024-10", "2025-10", "2026-08"]

@@ -41,7 +41,7 @@ def test_scores_ignore_the_test_years_and_earlier_trials(tunable, long_cells, na
 
     used = TARGETS[name](stocked(tunable, long_cells), name)
     other, usual = first_fold(used, learning_rate=1e-5), first_fold(used)
-    changed, later = long_cells.copy(), long_cells.year >= "2015"
+    changed, later = long_cells.copy(), long_cells.year >= ("2015" if name == "idcnn_lstm" else "2017")
     changed.loc[later, "crop"] = changed.crop.map({"wheat": "gram", "soybean": "maize"})
     fresh = TARGETS[name](stocked(tunable, changed), name)
     assert first_fold(fresh) == usual != other

@@ -71,10 +71,11 @@ def test_an_import_gives_a_current_forecast_from_past_days_alone_until_it_is_rem
 
 
 def test_years_of_imported_rain_bring_a_drought_into_the_yield_forecast():
-    rain = pd.Series(5.0, pd.date_range("2012-01-01", "2025-12-31", name="date"), name="rain_mm")
-    rain["2025"] = 1.0
+    rain = pd.Series(5.0, pd.date_range("2012-01-01", "2026-12-31", name="date"), name="rain_mm")
+    rain["2026"] = 1.0
+    before = api.predict("soybean", 2026, season="kharif").set_index("district").weather_t_ha
     api.import_file(upload(rain.to_csv()), district="Latur")
-    moves = api.predict("soybean", 2025, season="kharif").set_index("district").weather_t_ha
+    moves = api.predict("soybean", 2026, season="kharif").set_index("district").weather_t_ha - before
     assert moves["Latur"] < -0.05 < moves["Indore"]
 
 

@@ -42,7 +42,11 @@ def official_rows(table: YieldTable, numbers: pd.DataFrame, options: ImportOptio
     units = [stated] if stated else [unit for name in _AREA_UNITS if (unit := read_unit(name, AREA))]
     district_id = resolve_district(options.state, options.district) if options.district else None
     # A table that names no state is India's, or that of the district which it is said to be for.
-    unnamed = [INDIA, *district_table().state.filter([district_id])] if defaults.get("state") == "" else [None]
+    unnamed = (
+        [INDIA, *district_table().state[[district_id] if district_id else []]]
+        if defaults.get("state") == ""
+        else [None]
+    )
     for place in unnamed:
         rows = identified(cells.assign(state=place) if place else cells)
         rows = rows.join(cells.filter(like="_unit")).join(expected_totals(rows))

@@ -6,6 +6,7 @@ from cropyield_core.crops import (
     ANNUAL,
     SEASONS,
     crop_index,
+    crop_name,
     crop_year_label,
     current_crop_year,
     parse_crop_year,
@@ -22,7 +23,9 @@ from cropyield_core.records.checks import KEY, REASONS
 from cropyield_core.records.cleaning import apply_checks
 from cropyield_core.records.imported_yields import NO_RECORDS, add_yield_import, yield_imports
 from cropyield_core.records.numbers import read_numbers
+from cropyield_core.records.official import OfficialFigures
 from cropyield_core.records.overlay import lay_over
+from cropyield_core.records.repairs import REPAIR_REASONS, repaired
 from cropyield_core.records.store import EXPORT_COLUMNS, stored_yields
 from cropyield_core.records.text_tables import Header
 from cropyield_core.records.yield_layouts import NAMES, UNITS, YieldTable, read_yield_table
@@ -33,6 +36,7 @@ from cropyield_core.workspace import Workspace
 TEMPLATE = "state,district,crop,season,year,area_ha,production_t\n"
 FIRST_YEAR = 1950
 _MOST_TITLES = 5000
+_WHOLE_STATE_COVER = 0.8
 _FIGURES = ["area_ha", "production_t"]
 _REASONS = REASONS | {
     "total": "The row is a total of other rows, which would count them twice.",
@@ -68,11 +72,14 @@ def preview_yields(name: str, header: Header, options: ImportOptions, workspace:
     rows = rows[check.isna()].assign(all_seasons=all_seasons, old_borders=all_seasons & (layout == ICRISAT))
     known = rows.dropna(subset=["district_id", "crop"])
     amounts = Amounts(known, numbers.loc[known.index], layout, " ".join(table.titles), options)
-    rows = rows.join(amounts.convert())
+    rows = repaired(rows.join(amounts.convert()), OfficialFigures.of(workspace).table, _WHOLE_STATE_COVER)
     kept, failed = apply_checks(rows.assign(production=rows.production_t, source="", reported_state=""))
     check = check.fillna(failed)
     set_aside = cells.assign(check=check, reason=check.map(_REASONS)).dropna(subset="check")
     set_aside = set_aside[[*NAMES, AREA, PRODUCTION, "line", "check", "reason"]]
+    for (repair, state, crop, year, factor), _ in kept.groupby(["repair", "state", "crop", "year", "factor"]):
+        what = f"{crop_name(crop)} in {state}, {crop_year_label(year)}"
+        notes.append(f"{what}: production is multiplied by {factor:.3g}. {REPAIR_REASONS[repair]}")
     kept = kept[[*KEY, *_FIGURES, "all_seasons", "old_borders"]]
     unknown = close_matches(cells[check.fillna("").str.startswith("unknown")], options)
 

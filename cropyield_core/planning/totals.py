@@ -16,7 +16,7 @@ from cropyield_core.yields.what_if import WhatIf
 
 TOTAL_COLUMNS = [
     *["state", "crop", "season", "year", "area_ha", "yield_t_ha", "production_t", "low_t", "high_t"],
-    *["normal_t", "last_year_t", "basis", "status", "normal_t_ha", "change_pct", "weather_t"],
+    *["normal_t", "last_year_t", "basis", "status", "last_year_basis", "normal_t_ha", "change_pct", "weather_t"],
     *["districts", "districts_t", "difference_t"],
 ]
 
@@ -85,7 +85,8 @@ class Total:
     def lines(self) -> dict[str, str]:
         row = self.row
         lines = {} if row.basis == OFFICIAL else {"80% range": f"{amount(row.low_t)} to {amount(row.high_t)} t"}
-        tonnes = {"Last year": row.last_year_t, "Normal": row.normal_t}
+        last_year = "Last year" if row.last_year_basis == OFFICIAL else f"Last year's {row.last_year_basis}"
+        tonnes = {last_year: row.last_year_t, "Normal": row.normal_t}
         lines |= {name: f"{amount(value)} t" for name, value in tonnes.items() if pd.notna(value)}
         lines["Area"] = f"{amount(row.area_ha)} ha"
         if pd.notna(row.districts_t):
@@ -97,9 +98,9 @@ class Total:
     @property
     def note(self) -> str:
         basis = {
-            OFFICIAL: "This is the ministry's own figure.",
-            ESTIMATE: "This is the model's estimate of the ministry's figure, which is not in this workspace.",
-        }.get(self.row.basis, "This is on the basis of the ministry's figures.")
+            OFFICIAL: "The total is the ministry's own figure.",
+            ESTIMATE: "The total is the model's estimate of the ministry's figure, which is not in this workspace.",
+        }.get(self.row.basis, "The total is on the basis of the ministry's figures.")
         return f"{basis} Districts report on a basis of their own, so their sum differs."
 
     @property

@@ -93,13 +93,9 @@ class MapView:
         places = {"the states'": known.drop(INDIA, errors="ignore").mode().max(), "India's": known.get(INDIA)}
         if self.choice.state:
             places = {"the state's": known.get(self.choice.state), "India's": known.get(INDIA)}
-        later = {year: whose for whose, year in reversed(places.items()) if year and year > records_end}
-        if not later:
-            return note
-        figures = " and ".join(
-            f"{later[year]} official figures to {crop_year_label(int(year))}" for year in sorted(later)
-        )
-        return f"{note} Later years follow {figures}."
+        later = {int(year): whose for whose, year in reversed(places.items()) if year and year > records_end}
+        figures = [f"{later[year]} to {crop_year_label(year)}" for year in sorted(later)]
+        return f"{note} Later years follow the official figures: {', and '.join(figures)}." if later else note
 
     @property
     def weather_note(self) -> str:

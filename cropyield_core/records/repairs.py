@@ -39,13 +39,18 @@ REPAIRS = [
         {"rice": (_MILLED_SHARE,)},
     ),
 ]
+REPAIR_REASONS = {repair.name: repair.reason for repair in REPAIRS}
 
 
-def repaired(rows: pd.DataFrame, official: pd.DataFrame) -> pd.DataFrame:
-    """Adds `repair` and its `factor`; and the state's yield and area over the official ones, after the repair."""
+def repaired(rows: pd.DataFrame, official: pd.DataFrame, least_cover: float = 0) -> pd.DataFrame:
+    """Adds `repair` and its `factor`; and the state's yield and area over the official ones, after the repair.
+
+    Rows that hold less than `least_cover` of their state's official area are not compared with it.
+    """
     usable = rows[(rows.area_ha > 0) & (rows.production_t >= 0)]
     sums = usable.groupby(_STATE_CROP_YEAR)[["area_ha", "production_t"]].sum().reset_index()
     sums = sums.merge(official[official.season == ANNUAL], on=_STATE_CROP_YEAR, suffixes=("", "_official"))
+    sums = sums[sums.area_ha >= least_cover * sums.area_ha_official]
     ratio = sums.production_t / sums.area_ha / sums.yield_t_ha
     area_ratio = sums.area_ha / sums.area_ha_official
     found = sums[_STATE_CROP_YEAR].assign(repair=pd.Series(dtype="str"), factor=1.0, area_over_official=area_ratio)

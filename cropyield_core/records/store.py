@@ -13,12 +13,11 @@ from cropyield_core.records import official
 from cropyield_core.records.checks import KEY, REASONS
 from cropyield_core.records.cleaning import clean_yields
 from cropyield_core.records.imported_yields import CATALOGUE, LOCK, WITH_IMPORTS, republish, yield_imports
-from cropyield_core.records.repairs import REPAIRS
+from cropyield_core.records.repairs import REPAIR_REASONS
 from cropyield_core.workspace import Workspace
 
 EXPORT_COLUMNS = ["state", "district", "crop", "season", "year", "area_ha", "production_t", "lgd_code"]
 SET_ASIDE, REPAIRED = "set aside", "repaired"
-_REPAIR_REASONS = {repair.name: repair.reason for repair in REPAIRS}
 
 
 def store_yields(
@@ -77,7 +76,7 @@ def repaired_rows(workspace: Workspace) -> pd.DataFrame:
     catalogue = catalogue_yields(workspace)
     has_any = catalogue and catalogue.has("repaired")
     rows = catalogue.table("repaired") if catalogue and has_any else pd.DataFrame(columns=["check", "factor"])
-    return rows.assign(reason=rows.check.map(_REPAIR_REASONS))
+    return rows.assign(reason=rows.check.map(REPAIR_REASONS))
 
 
 def cleaning_report(workspace: Workspace) -> pd.DataFrame:
@@ -92,8 +91,8 @@ def cleaning_summary(report: pd.DataFrame) -> pd.DataFrame:
     counts = report.check.value_counts()
     return pd.DataFrame(
         [
-            (check, counts.get(check, 0), reason, REPAIRED if check in _REPAIR_REASONS else SET_ASIDE)
-            for check, reason in (REASONS | _REPAIR_REASONS | reasons).items()
+            (check, counts.get(check, 0), reason, REPAIRED if check in REPAIR_REASONS else SET_ASIDE)
+            for check, reason in (REASONS | REPAIR_REASONS | reasons).items()
         ],
         columns=["check", "rows", "reason", "action"],
     )

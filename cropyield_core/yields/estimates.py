@@ -8,12 +8,15 @@ import pandas as pd
 
 from cropyield_core.arrays import Floats, Ints
 from cropyield_core.crops import ANNUAL, current_crop_year, in_season
+from cropyield_core.places.lineage import land_covered_ha
 from cropyield_core.publication import Publication
 from cropyield_core.records.checks import SERIES
 from cropyield_core.records.official import INDIA
 from cropyield_core.yields.informed import SeenWeather, WeatherInformer
+from cropyield_core.yields.inheritance import less_new_districts
 from cropyield_core.yields.normals import NORMAL_YEARS, earlier_sum, estimated_years
 from cropyield_core.yields.official_change import with_official_change
+from cropyield_core.yields.results import SHIPPED
 from cropyield_core.yields.state_series import StateSeries, state_effects
 from cropyield_core.yields.state_totals import ESTIMATE, FORECAST, SeasonEffect, StateTotals
 from cropyield_core.yields.totals import AREAS, YIELDS
@@ -27,7 +30,7 @@ class Estimates:
     crops: list[str]
     forecasts: pd.DataFrame
     """At sowing, from the districts' records alone, for every year after each series' last."""
-    land_ha: pd.Series
+    keepers: set[int]
     informer: WeatherInformer
     state_results: Publication | None
     official: pd.DataFrame
@@ -44,6 +47,10 @@ class Estimates:
         stand_in = (recorded + earlier_sum(rows, self.forecasts.yield_t_ha)) / NORMAL_YEARS
         moved = earlier_sum(rows, rows.yield_t_ha - self.forecasts.yield_t_ha) / NORMAL_YEARS
         return rows.assign(normal_t_ha=rows.normal_t_ha.fillna(stand_in) + moved)
+
+    @cached_property
+    def land_ha(self) -> pd.Series:
+        return land_covered_ha(self.keepers)
 
     def in_year(self, year: int, what_if: WhatIf | None) -> pd.DataFrame:
         """A what-if stands in for all that is known of that year."""
@@ -85,6 +92,7 @@ class Estimates:
             if self._states is None
             else with_official_change(rows, self._states, same_year)
         )
+        rows = less_new_districts(rows, self.keepers, SHIPPED.manifest["records_end"])
         effect = np.maximum(effect, _LEAST_EFFECT)
         land_ha = rows.district_id.map(self.land_ha)
         return rows.assign(

@@ -10,7 +10,6 @@ import pandas as pd
 from cropyield_core.crops import ANNUAL
 from cropyield_core.errors import CropyieldError
 from cropyield_core.places.districts import with_place_names
-from cropyield_core.places.lineage import land_covered_ha
 from cropyield_core.publication import Publication, current_publication
 from cropyield_core.records.checks import SERIES
 from cropyield_core.records.official import OfficialFigures
@@ -20,10 +19,10 @@ from cropyield_core.weather.results import MONTHS, RECENT_MONTHS
 from cropyield_core.workspace import Workspace
 from cropyield_core.yields.estimates import Estimates
 from cropyield_core.yields.informed import WeatherInformer
-from cropyield_core.yields.inheritance import less_new_districts, with_new_districts
+from cropyield_core.yields.inheritance import with_new_districts
 from cropyield_core.yields.results import CAUSES, SHIPPED, lacks_newer_records, own_results
 from cropyield_core.yields.risk import with_risks
-from cropyield_core.yields.totals import annual_forecasts, as_ministry_sums, with_production
+from cropyield_core.yields.totals import AREAS, annual_forecasts, as_ministry_sums, with_production
 from cropyield_core.yields.what_if import WhatIf
 
 _PARTS = ["normal_t_ha", "recent_mean_t_ha", "official_t_ha", "weather_t_ha", "weather_known"]
@@ -122,7 +121,11 @@ class Outlook:
 
         The reported seasons that count towards `season` are added up under its name.
         """
-        rows = _with_totals(self.estimates([crop]).in_year(year, what_if), season)
+        estimates = self.estimates([crop])
+        rows = _with_totals(estimates.in_year(year, what_if), season)
+        # A year can hold two crops on one field, but the reported seasons of one season cannot.
+        land_ha = rows.district_id.map(estimates.land_ha).where(rows.season != ANNUAL)
+        rows[AREAS] = rows[AREAS].clip(upper=land_ha, axis="index")
         rows = with_risks(with_production(rows)).assign(
             weather_to=month_labels(rows.last_month),
             weather_pct=100 * rows.weather_t_ha / (rows.yield_t_ha - rows.weather_t_ha),
@@ -148,10 +151,11 @@ def past_forecasts(past: pd.DataFrame) -> pd.Series:
 
 @lru_cache(maxsize=_CACHED_CROPS)
 def _estimates(outlook: Outlook, crops: tuple[str, ...]) -> Estimates:
-    rows = less_new_districts(outlook.seasons(crop=list(crops)), outlook.keepers, SHIPPED.manifest["records_end"])
-    official, land_ha = outlook.official.table, land_covered_ha(outlook.keepers)
+    rows, official = outlook.seasons(crop=list(crops)), outlook.official.table
     official = official[official.crop.isin(crops)]
-    return Estimates(list(crops), rows, land_ha, outlook.informer, outlook.state_results, official, outlook.years[-1])
+    return Estimates(
+        list(crops), rows, outlook.keepers, outlook.informer, outlook.state_results, official, outlook.years[-1]
+    )
 
 
 def _with_totals(seasons: pd.DataFrame, season: str) -> pd.DataFrame:

@@ -36,7 +36,7 @@ def summary_panel(view: MapView) -> None:
         change = _against(view, row.change_pct, total.weather_pct)
         figures.metric(f"Yield, {unit.label}", unit.number(row.yield_t_ha), change, width="content")
         st.table(pd.Series(total.lines), border="horizontal", hide_header=True)
-        st.caption(f"{total.weather_note} {total.note} {normals.DEFINITION}")
+        st.caption(f"{total.note} {total.weather_note} {normals.DEFINITION}")
     if view.in_view.empty:
         st.write("No district here has a figure for this crop, season and year.")
     elif view.is_forecast:
@@ -144,5 +144,6 @@ def _track_record(view: MapView) -> None:
         for score in results.table("total_scores", crop=choice.crop, lead=SOWING).itertuples():
             st.write(
                 f"For {span_label(manifest['total_test_years'])}, the states' totals forecast at sowing were "
-                f"**{score.error_share:.0%}** off. Last year's figure was {score.error_share / score.score:.0%} off."
+                f"**{score.error_share:.1%}** off. Repeating the year before was "
+                f"{score.error_share / score.score:.1%} off."
             )

@@ -119,7 +119,10 @@ def _totals(view: MapView) -> None:
     shown = shown.assign(**{name: shown[name] / _LAKH for name in _TOTALS})
     columns = {name: _NUMBER(label, format="%,.2f") for name, label in _TOTALS.items()}
     place: dict[str, Any] = {"state": st.column_config.TextColumn("State", pinned=True), "basis": "Basis"}
-    st.caption("In lakh tonnes, on the official basis. Low and high bound an 80% range.")
+    st.caption(
+        "In lakh tonnes, on the official basis. Low and high bound an 80% range. "
+        "Years whose official figures are not in this workspace are the model's estimates."
+    )
     shown = shown.filter(["state", *list(_TOTALS)[:3], "basis", *list(_TOTALS)[3:], "notice"])
     height = min(520, 38 + 35 * len(shown))
     st.dataframe(shown, column_config=_COLUMNS | columns | place, hide_index=True, height=height, placeholder="")
