@@ -104,6 +104,13 @@ def test_a_states_total_is_never_filed_under_a_district(text):
         api.preview_import(file(text), district="Moga")
 
 
+def test_a_table_that_could_be_indias_or_its_leading_states_asks():
+    text = "Crop,Season,Area-2025-26,Production-2025-26,Yield-2025-26\nJute,Total,4.9,76.2,2800"
+    with pytest.raises(Question, match="India's or one state's"):
+        api.preview_import(file(text))
+    assert [figures(text, state=state)[0][0] for state in ("all india", "WB")] == ["India", "West Bengal"]
+
+
 def test_a_districts_table_is_not_taken_for_its_states():
     with pytest.raises(Question, match="which district"):
         api.preview_import(file("state,crop,year,area_ha,production_t\nPunjab,wheat,2024,175000,875000"))

@@ -36,6 +36,13 @@ def test_every_area_of_a_des_export_is_stored_or_set_aside(name):
     assert len(records) > 5 * len(aside[aside.check != "impossible_state_yield"])
 
 
+@pytest.mark.parametrize("path", ["exports/upag_india_by_crop.csv", "official/upag_india_1966_2025.csv"])
+def test_upags_tables_for_india_are_official_figures(path):
+    api.import_file(MIRROR / path)
+    wheat = api.totals("wheat", 2023).iloc[-1]
+    assert (round(wheat.production_t / 1e6, 1), wheat.basis, wheat.status) == (113.3, "official", "final")
+
+
 def test_icrisat():
     table = pd.read_csv(EXPORTS / "icrisat_one_district.csv")
     rows = imported("icrisat_one_district.csv").rows

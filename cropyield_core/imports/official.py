@@ -8,7 +8,7 @@ from cropyield_core.crops import ANNUAL, crop_table, crop_year_label, parse_crop
 from cropyield_core.errors import CropyieldError, Question
 from cropyield_core.gate import Permit
 from cropyield_core.imports.preview import ImportOptions, ImportPreview, figures_id
-from cropyield_core.imports.reference import expected_totals, share_of_state
+from cropyield_core.imports.reference import expected_totals, leading_states_share, share_of_state
 from cropyield_core.imports.yield_amounts import unit_in_title
 from cropyield_core.imports.yield_titles import names_in
 from cropyield_core.names import choose
@@ -50,14 +50,18 @@ def official_rows(table: YieldTable, numbers: pd.DataFrame, options: ImportOptio
     for place in unnamed:
         rows = identified(cells.assign(state=place) if place else cells)
         rows = rows.join(cells.filter(like="_unit")).join(expected_totals(rows))
-        # A season is a part of its year, so each crop's largest area shows the scale.
-        ratios = (numbers[AREA] / rows.expected_ha).where(rows.expected_ha > 10_000)
+        # A season is a part of its year, so each crop's largest area in the last years shows the scale.
+        ratios = (numbers[AREA] / rows.expected_ha).where(
+            (rows.expected_ha > 10_000) & ~(rows.year < rows.year.max() - 2)
+        )
         ratio = ratios.groupby([rows.state, rows.crop]).max().median()
         if unit := next((each for each in units if 1 / _AGREES_WITHIN < ratio * each.factor < _AGREES_WITHIN), None):
             break
     if unit is None and rows.state.nunique() > 1 and (unit := stated) is None:
         raise Question("It holds several states' figures, and does not say in what unit.", "area_unit", _AREA_UNITS)
     if unit and district_id is None:
+        if place == INDIA and leading_states_share(rows.crop) > 1 / _AGREES_WITHIN**2:
+            raise Question("It does not say whether its figures are India's or one state's.", "state", example="India")
         return rows.assign(area_ha=numbers[AREA] * unit.factor, area_unit=unit.label)
     if (
         unit

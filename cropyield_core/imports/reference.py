@@ -63,3 +63,9 @@ def share_of_state(district_id: int, crops: pd.Series) -> float:
     rows = _forecasts()
     rows = rows[(rows.state == district_table().state[district_id]) & rows.crop.isin(crops)]
     return float(rows.area_ha[rows.district_id == district_id].sum() / max(rows.area_ha.sum(), 1))
+
+
+def leading_states_share(crops: pd.Series) -> float:
+    """The most that any one state has of India's area, as the median over these crops."""
+    areas = _forecasts().groupby(["state", "crop"]).area_ha.sum().unstack(fill_value=0).filter(items=crops.unique())
+    return float((areas / areas.sum()).median(axis="columns").max())
