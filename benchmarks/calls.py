@@ -19,6 +19,7 @@ from tests.harness import CROPYIELD
 RICE = "--crop rice --year 2026"
 READING = [
     f"predict {RICE}",
+    f"totals {RICE}",
     f"watch {RICE} --monsoon -25",
     f"profile {RICE} --district Puri",
     f"export outlook.xlsx {RICE}",
@@ -73,7 +74,7 @@ def exported(workspace):
 
 def fitting(workspace):
     cropyield("build", workspace)
-    cropyield("backtest --years 2015-2019 --format csv", workspace)
+    cropyield("backtest --years 2020-2022 --format csv", workspace)
     cropyield(
         "tune --model xgboost --trials 4 --workers 1 --study " + str(time.time_ns()), workspace, label="tune, 4 trials"
     )

@@ -21,7 +21,7 @@ def backtest(rows):
     from catboost import CatBoostRegressor
 
     features, results = [*SERIES, "year"], []
-    for year in range(2015, 2020):
+    for year in range(2020, 2023):
         known, tested = rows[rows.year < year], rows[rows.year == year]
         model = CatBoostRegressor(1000, 0.1, 5, cat_features=SERIES, verbose=False, allow_writing_files=False)
         model.fit(known[features], np.log1p(known.t_ha))

@@ -28,7 +28,7 @@ def workspace_of(state=None):
 
 def stock(home, size):
     if not home.exists():
-        for name in ("records/weather", "results/climate", "results/months"):
+        for name in ("records/weather", "records/official", "results/climate", "results/months"):
             shutil.copytree(Workspace.open().root / name, home / name)
         changes = {"state": lambda records: _of_state(records, STATE), "country": pd.DataFrame, "tenfold": tenfold}
         _with_records(home, changes[size])

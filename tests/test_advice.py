@@ -140,7 +140,7 @@ def test_the_sanity_cases():
 
 
 @pytest.mark.parametrize(
-    ("district", "month", "crop", "season"), [("Latur", 6, "soybean", "kharif"), ("Ludhiana", 11, "wheat", "rabi")]
+    ("district", "month", "crop", "season"), [("Latur", 6, "soybean", "kharif"), ("Sagar", 11, "wheat", "rabi")]
 )
 def test_the_card_gives_the_maps_yield(district, month, crop, season, monkeypatch):
     monkeypatch.setattr("cropyield_core.advice.advisor.today", lambda: pd.Timestamp("2026-06-01"))

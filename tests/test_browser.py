@@ -12,6 +12,7 @@ from cropyield_core.jobs.runner import list_jobs
 from cropyield_core.language import day_label, languages, speaking, tr
 from cropyield_core.places.districts import resolve_district
 from cropyield_core.records.dates import today
+from cropyield_core.wording import amount
 from cropyield_core.workspace import GENERATED_NOTICE
 from cropyield_core.yields.comparison import run_name
 from tests.harness import BrowserTimeout, dashboard, pick_option, wait_until
@@ -43,13 +44,25 @@ def test_picking_a_crop_and_clicking_a_district_shows_its_figure(page, first_sta
         expect(panel.get_by_test_id("stMetricValue")).to_have_text(f"{row.yield_t_ha:.2f} t/ha")
         expect(panel).to_contain_text(f"{row.low_t_ha:.2f} to {row.high_t_ha:.2f} t/ha")
         expect(page.get_by_role("tooltip")).to_contain_text(f"{row.yield_t_ha:.2f} t/ha")
-    expect(panel).to_contain_text("ending in 2019-20")
+    expect(panel).to_contain_text("ending in 2022-23")
 
     shape(page, "Tamil Nadu", "Pudukkottai").hover()
     expect(page.get_by_role("tooltip")).to_contain_text("does not report")
     expect(page).to_have_url(re.compile("crop=Wheat.*district=Bikaner"))
     page.reload()
     expect(panel.get_by_test_id("stMetricValue")).to_have_text(f"{wheat.yield_t_ha['Bikaner']:.2f} t/ha")
+
+
+def test_the_panel_and_the_totals_tab_give_the_commands_totals(page, first_start):
+    page.goto(f"{first_start}/map?crop=Wheat&year=2026-27&state=Madhya+Pradesh")
+    expected = api.totals("wheat", 2026, state="MP")
+    panel = page.locator(".st-key-panel")
+    expect(panel.get_by_test_id("stMetricValue").first).to_have_text(amount(expected.production_t[0]))
+    expect(panel.get_by_role("row").filter(has_text="Difference")).to_contain_text(amount(-expected.difference_t[0]))
+    page.get_by_role("tab", name="Totals").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the totals").click()
+    assert pd.read_csv(download.value.path()).production_t.tolist() == expected.production_t.tolist()
 
 
 def test_search_finds_an_old_name_and_the_table_downloads(page, first_start):
@@ -115,7 +128,7 @@ def test_the_demo_opens_in_a_workspace_of_its_own(page, workspace, monkeypatch):
     with dashboard(workspace.root, "demo") as url:
         page.goto(f"{url}/map?show=Observed")
         expect(page.get_by_text(GENERATED_NOTICE)).to_be_visible()
-        expect(page.get_by_text("Average yield")).to_be_visible()
+        expect(page.get_by_text("Official production")).to_be_visible()
     assert set(api.predict("rice", 2026).results) == {"shipped"}
 
 

@@ -192,13 +192,15 @@ def test_results_from_the_older_public_file_alone_give_way_to_the_shipped_ones(
     shipped = api.predict("wheat", 2026, state="Punjab", season="rabi").set_index("district")
     sources[0] = offered(server, "yields", catalogue()[0].path, zipped(server.folder / "yields.csv"))
     (tmp_path / "new.csv").write_text(
-        "state,district,crop,season,year,area_ha,production_t\nPunjab,Moga,wheat,rabi,2024,9000,40000"
+        "state,district,crop,season,year,area_ha,production_t\nPunjab,Moga,wheat,rabi,2024,9000,40000\n"
+        "Odisha,Puri,rice,kharif,2024,100000,200000"
     )
     api.fetch(only="yields")
     api.import_file(tmp_path / "new.csv")
     api.build()
     rows = api.predict("wheat", 2026, state="Punjab", season="rabi").set_index("district")
     assert rows.index[rows.results == "workspace"].tolist() == ["Moga"]
+    assert set(api.predict("rice", 2026).query("district == 'Puri'").season) == {"kharif", "annual"}
     assert rows.yield_t_ha["Ludhiana"] == pytest.approx(shipped.yield_t_ha["Ludhiana"], rel=0.005)
 
 

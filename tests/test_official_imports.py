@@ -151,3 +151,12 @@ def test_a_whole_states_imported_slip_is_repaired_and_one_districts_good_year_is
     both, one = (api.preview_import(file("\n".join([header, *rows]))) for rows in ([north, south], [north]))
     assert (both.rows.yield_t_ha.tolist(), one.rows.yield_t_ha.tolist()) == ([3, 3], [4.5])
     assert any("multiplied by 0.667" in note for note in both.notes)
+
+
+def test_a_state_whose_year_is_not_complete_keeps_its_forecast_of_the_rest():
+    text = """State,Crop,Season,Area-2025-26,Area-2026-27,Production-2025-26,Production-2026-27
+Telangana,Rice,Kharif,27,28,95,99\nTelangana,Rice,Rabi,24,,90,\nTelangana,Rice,Total,51,28,185,99"""
+    api.import_file(file(text))
+    rows = [api.totals("rice", 2026, season=season, state="Telangana").iloc[0] for season in ("kharif", "rabi", None)]
+    assert [row.basis == "official" for row in rows] == [True, False, False]
+    assert rows[2].production_t > 150e5

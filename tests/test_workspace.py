@@ -102,3 +102,9 @@ def test_released_imports_open_whole_and_can_be_added_to(workspace):
     assert api.imports().kind.tolist() == ["yields", "weather", "yields"]
     assert (api.records().production_t.tolist(), api.set_aside().district.tolist()) == ([2500, 3000], ["Nowhere"])
     assert DistrictWeather(workspace, resolve_district("Goa", "North Goa")).last_observed == pd.Timestamp("2024-06-30")
+
+
+def test_stored_official_figures_open(workspace):
+    shutil.copytree(STORED / "format-1-official", workspace.root)
+    assert api.imports().kind.tolist() == ["official"]
+    assert api.totals("wheat", 2025, state="Punjab").loc[0, ["production_t", "status"]].tolist() == [140e5, "advance"]

@@ -83,10 +83,12 @@ class Outlook:
         )
         for other in others:
             first["keeps_own_records"] |= first.district_id.isin(other.district_id[other.keeps_own_records])
-            # Older results still speak for series that an import took past the shipped records.
-            is_newer = (other.results == "workspace") & (other.last_record_year > SHIPPED.manifest["records_end"])
             rest = other[other.results != "workspace"]
-            first = pd.concat([other[is_newer], first, rest], ignore_index=True).drop_duplicates(SERIES)
+            # Older results still speak for a district's crop, in all its seasons, if an import took it further.
+            last_year = other.groupby(["district_id", "crop"]).last_record_year.transform("max")
+            newer = other[(other.results == "workspace") & (last_year > SHIPPED.manifest["records_end"])]
+            kept = first.merge(newer[["district_id", "crop"]].drop_duplicates(), how="left_anti")
+            first = pd.concat([newer, kept, rest], ignore_index=True).drop_duplicates(SERIES)
         return first
 
     @cached_property

@@ -72,8 +72,11 @@ class StateTotals:
         comparable = season == ANNUAL or (year >= SEASONS_RELABELLED) == (asked >= SEASONS_RELABELLED)
         in_hand = self.official[(self.official.year == year) & (comparable and not is_supposed)]
         official = in_hand[in_hand.season == season].set_index("state")[[*_AMOUNTS, "yield_t_ha", "status"]]
-        modelled = self._modelled(year, season, weather).drop(in_hand.state[in_hand.season != ANNUAL], errors="ignore")
-        rows = pd.concat([official, modelled.drop(official.index, errors="ignore")]).sort_index()
+        # A whole year that is given season by season has no season besides those.
+        is_total = in_hand.season == ANNUAL
+        settled = set(in_hand.state[is_total]) & set(in_hand.state[~is_total]) | set(official.index)
+        modelled = self._modelled(year, season, weather).drop(list(settled), errors="ignore")
+        rows = pd.concat([official, modelled]).sort_index()
         rows = rows.assign(basis=(ESTIMATE if year < current_crop_year() and not is_supposed else FORECAST))
         rows["basis"] = rows.basis.mask(rows.pop("is_informed").eq(True), ESTIMATE).mask(rows.status.notna(), OFFICIAL)
         states = rows.drop(INDIA, errors="ignore")
