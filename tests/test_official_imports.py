@@ -123,6 +123,7 @@ def test_a_districts_table_is_not_taken_for_its_states():
         ("Bihar,Paddy,Total,2025-26,32,128,4000", "far_from_earlier_years"),
         ("Bihar,Wheat,Total,2025-26,22,66,2000", "inconsistent_figures"),
         ("Bihar,Wheat,Total,2099-00,22,66,3000", "year_not_begun"),
+        ("Bihar,Horse gram,Total,2025-26,1,1,1000", "crop_without_totals"),
         ("Others,Wheat,Total,2025-26,3,6,2000", "unknown_state"),
         ("Goa,Wheat,Total,2025-26,0.00,0.00,2000", "rounded_away"),
         ("Bihar,Total Pulses,Total,2025-26,4,4,1000", "total_of_crops"),
@@ -160,3 +161,28 @@ Telangana,Rice,Kharif,27,28,95,99\nTelangana,Rice,Rabi,24,,90,\nTelangana,Rice,T
     rows = [api.totals("rice", 2026, season=season, state="Telangana").iloc[0] for season in ("kharif", "rabi", None)]
     assert [row.basis == "official" for row in rows] == [True, False, False]
     assert rows[2].production_t > 150e5
+
+
+ROWS = "Crop,State,Season,Year,Area,Production,Yield\n"
+
+
+def test_a_first_advance_estimate_is_known_as_a_part_with_no_earlier_year_at_hand():
+    preview = api.preview_import(
+        file(ROWS + "\n".join(f"Maize,India,{s},2026-27,95,285,3000" for s in ("Kharif", "Total")))
+    )
+    assert (preview.rows.season.tolist(), preview.set_aside.check.tolist()) == (["kharif"], ["seasons_to_come"])
+
+
+def test_a_states_seasons_are_known_one_by_one_and_add_to_each_other():
+    for row in ("Rice,Telangana,Kharif,2026-27,25,90,3600", "Rice,Telangana,Rabi,2026-27,22,77,3500"):
+        api.import_file(file(ROWS + row))
+    assert api.official_figures().production_t.tolist() == [90e5, 77e5]
+    with pytest.raises(CropyieldError, match="cannot be filed under a district"):
+        api.preview_import(
+            file("state,crop,season,year,area_ha,production_t\nBihar,rice,kharif,2025,3100000,8e6"), district="Purnia"
+        )
+
+
+def test_a_crop_of_one_season_needs_no_total_and_india_needs_no_earlier_figure():
+    assert figures(ROWS + "Wheat,Punjab,Rabi,2025-26,35,140,4000") == [["Punjab", 2025, 35e5, 140e5, "advance"]]
+    assert figures(ROWS + "Onion,India,Total,2024-25,20,300,15000") == [["India", 2024, 20e5, 300e5, "advance"]]

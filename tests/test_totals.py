@@ -44,6 +44,17 @@ def test_a_bad_season_that_the_weather_explains_leaves_the_level_alone():
     assert (series.sowing_t_ha[0, 2], series.production_t[0, 2]) == pytest.approx((4, 440))
 
 
+def test_one_wild_first_figure_does_not_hold_the_level():
+    series = followed([("Punjab", 2020, 100, 56.0), *(("Punjab", year, 100, 6.0) for year in (2021, 2022))])
+    assert series.sowing_t_ha[0, 3] == pytest.approx(6)
+
+
+@pytest.mark.parametrize("crop", ["onion", "banana", "potato"])
+def test_indias_early_totals_hold_states_whose_districts_do_not_report(crop):
+    early, later = (api.totals(crop, year).set_index("state").production_t for year in (2017, 2022))
+    assert later[later.index.isin(early.index)].drop("India").sum() > 0.99 * later["India"]
+
+
 def test_indias_figure_is_shared_among_the_states_that_have_none():
     first = [("Bihar", 2020, 100, 2.0), ("Haryana", 2020, 100, 4.0), ("Punjab", 2020, 100, 4.0)]
     series = followed([*first, ("Punjab", 2021, 100, 5.0), ("India", 2021, 300, 14 / 3)])
@@ -97,7 +108,7 @@ def test_the_state_backtest_sees_no_district_record_of_the_last_three_years(samp
     pd.testing.assert_frame_equal(first, second, check_exact=True)
 
 
-@pytest.mark.parametrize("year", [2021, 2024, 2025, 2026])
+@pytest.mark.parametrize("year", [2022, 2024, 2025, 2026])
 @pytest.mark.parametrize(("crop", "season"), [("rice", None), ("rice", "kharif"), ("cotton", None), ("onion", None)])
 def test_on_a_first_start_states_add_up_to_india_and_past_years_are_estimates(crop, season, year):
     rows = api.totals(crop, year, season=season).set_index("state")
@@ -166,11 +177,12 @@ def test_kharif_rice_is_autumn_and_winter_together(state):
 @pytest.mark.parametrize(
     ("question", "cause"),
     [
-        ({"crop": "horse gram"}, "no official figures"),
+        ({"crop": "horse gram"}, "needs official figures"),
         ({"crop": "wheat", "state": "Kerala"}, "no total of wheat for Kerala"),
         ({"crop": "wheat", "season": "kharif"}, "no total of kharif wheat"),
         ({"crop": "rice", "season": "autumn"}, "kharif, rabi, summer"),
         ({"crop": "rice", "year": 2050}, "Totals run to"),
+        ({"crop": "moong", "season": "rabi", "year": 2021}, "no total of rabi moong"),
         ({"crop": "rice", "year": 1990}, "no total of rice"),
     ],
 )

@@ -8,7 +8,7 @@ from cropyield_core.crops import ANNUAL, crop_table, crop_year_label, parse_crop
 from cropyield_core.errors import CropyieldError, Question
 from cropyield_core.gate import Permit
 from cropyield_core.imports.preview import ImportOptions, ImportPreview, figures_id
-from cropyield_core.imports.reference import expected_totals, leading_states_share, share_of_state
+from cropyield_core.imports.reference import expected_totals, leading_states_share, share_of_state, usual_totals
 from cropyield_core.imports.yield_amounts import unit_in_title
 from cropyield_core.imports.yield_titles import names_in
 from cropyield_core.names import choose
@@ -50,15 +50,16 @@ def official_rows(table: YieldTable, numbers: pd.DataFrame, options: ImportOptio
     for place in unnamed:
         rows = identified(cells.assign(state=place) if place else cells)
         rows = rows.join(cells.filter(like="_unit")).join(expected_totals(rows))
-        # A season is a part of its year, so each crop's largest area in the last years shows the scale.
+        # Areas drift, so the last years show the scale.
         ratios = (numbers[AREA] / rows.expected_ha).where(
             (rows.expected_ha > 10_000) & ~(rows.year < rows.year.max() - 2)
         )
-        ratio = ratios.groupby([rows.state, rows.crop]).max().median()
+        ratio = ratios.groupby([rows.state, rows.crop]).median().median()
         if unit := next((each for each in units if 1 / _AGREES_WITHIN < ratio * each.factor < _AGREES_WITHIN), None):
             break
-    if unit is None and rows.state.nunique() > 1 and (unit := stated) is None:
-        raise Question("It holds several states' figures, and does not say in what unit.", "area_unit", _AREA_UNITS)
+    is_declared = rows.state.nunique() > 1 or options.status or (place is None and INDIA in set(rows.state))
+    if unit is None and is_declared and (unit := stated) is None:
+        raise Question("It holds official figures, and does not say in what unit.", "area_unit", _AREA_UNITS)
     if unit and district_id is None:
         if place == INDIA and leading_states_share(rows.crop) > 1 / _AGREES_WITHIN**2:
             raise Question("It does not say whether its figures are India's or one state's.", "state", example="India")
@@ -105,8 +106,8 @@ def preview_official(
     if not options.status:
         notes.append("Its newest year is taken as an advance estimate, and any earlier ones as final.")
 
-    stored = OfficialFigures.of(workspace)
-    kept, set_aside = checked(rows, "", stored.table, _doubts(rows))
+    stored, last_year = OfficialFigures.of(workspace), usual_totals().reset_index().assign(year=rows.year.max() - 1)
+    kept, set_aside = checked(rows, "", pd.concat([last_year, stored.table]), _doubts(rows))
     import_id = figures_id(kept[OFFICIAL_COLUMNS[:-1]])
     in_force = official.newest_figures([stored.table, kept]).query("source == ''")
     if passed_over := len(kept) - len(in_force):
@@ -140,14 +141,17 @@ def _stated_unit(measure: str, rows: pd.DataFrame, table: YieldTable, options: I
     return unit or unit_in_title(" ".join(table.titles), measure)
 
 
-def _doubts(rows: pd.DataFrame) -> pd.Series:
+def _doubts(rows: pd.DataFrame) -> dict[str, pd.Series]:
     """One wrong figure here would move every district of its state."""
     yields = rows.production_t / rows.area_ha / rows.expected_t_ha
-    areas = (rows.area_ha / rows.expected_ha).where(rows.expected_ha > 50_000)
+    areas = (rows.area_ha / rows.year_ha).where(rows.year_ha > 50_000)
     is_recent, is_year = rows.year >= rows.expected_year - 5, rows.season == ANNUAL
     is_raw = rows.crop_text.str.contains("paddy|kapas", case=False) & (yields > 1.25)
     is_far = (yields > _FAR_BEYOND) | (areas > _FAR_BEYOND) | (is_year & ((yields < 0.15) | (areas < 0.15)))
-    return is_raw | (is_recent & is_far & (rows.expected_ha > 10_000))
+    return {
+        "crop_without_totals": ~rows.crop.isin(usual_totals().index.unique("crop")),
+        "far_from_earlier_years": is_raw | (is_recent & is_far & (rows.year_ha > 10_000)),
+    }
 
 
 def _holds(rows: pd.DataFrame) -> str:

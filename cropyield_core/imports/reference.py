@@ -4,9 +4,11 @@ from functools import cache, reduce
 
 import pandas as pd
 
-from cropyield_core.crops import WHOLE_YEAR
+from cropyield_core.crops import ANNUAL, WHOLE_YEAR
 from cropyield_core.places.districts import district_table
+from cropyield_core.records.official import INDIA
 from cropyield_core.yields.results import SHIPPED
+from cropyield_core.yields.state_series import STATE_CROP
 
 _MAIN_SEASON_SHARE = 0.95
 
@@ -47,16 +49,31 @@ def expected_area_ha(rows: pd.DataFrame) -> pd.Series:
     return rows[series].join(_forecasts().set_index(series).area_ha, on=series).area_ha
 
 
+@cache
+def usual_totals() -> pd.DataFrame:
+    """By state or India, crop and season: the mean of the last three years' shipped estimates."""
+    last = SHIPPED.table("states").loc[lambda rows: rows.state != INDIA].sort_values("year").groupby(STATE_CROP).tail(3)
+    years = last.groupby(STATE_CROP, as_index=False).agg({"area_ha": "mean", "production_t": "mean", "year": "max"})
+    seasons = years.merge(SHIPPED.table("season_shares"))
+    seasons = seasons.eval("area_ha = area_ha * area_share\nproduction_t = production_t * production_share")
+    rows = pd.concat([years.assign(season=ANNUAL), seasons])
+    places = pd.concat([rows, rows.assign(state=INDIA)]).groupby([*STATE_CROP, "season"])
+    return places.agg({"area_ha": "sum", "production_t": "sum", "year": "max"})
+
+
 def expected_totals(rows: pd.DataFrame) -> pd.DataFrame:
-    """For rows with a state, or India, and a crop: the shipped estimates of its last three years."""
-    last = SHIPPED.table("states").sort_values("year").groupby(["state", "crop"]).tail(3).groupby(["state", "crop"])
-    area_ha = last.area_ha.mean()
-    expected = {
-        "expected_ha": area_ha,
-        "expected_t_ha": last.production_t.mean() / area_ha,
-        "expected_year": last.year.max(),
-    }
-    return rows[["state", "crop"]].join(pd.DataFrame(expected), on=["state", "crop"])[list(expected)]
+    """For each row's own season, and in `year_ha` for its whole year."""
+    usual, keys = usual_totals(), [*STATE_CROP, "season"]
+    own, year = (each[keys].join(usual, on=keys) for each in (rows, rows.assign(season=ANNUAL)))
+    expected_t_ha = (own.production_t / own.area_ha).fillna(year.production_t / year.area_ha)
+    return pd.DataFrame(
+        {
+            "expected_ha": own.area_ha,
+            "year_ha": year.area_ha,
+            "expected_t_ha": expected_t_ha,
+            "expected_year": year.year,
+        }
+    )
 
 
 def share_of_state(district_id: int, crops: pd.Series) -> float:

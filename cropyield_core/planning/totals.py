@@ -51,7 +51,8 @@ def why_no_total(choice: Choice) -> str:
     season = "" if choice.season == ANNUAL else f"{choice.season} "
     return (
         f"There is no total of {season}{crop_name(choice.crop).lower()} for {choice.state or INDIA} in "
-        f"{crop_year_label(choice.year)}: it has no official figures, and a sum of districts can be far from one."
+        f"{crop_year_label(choice.year)}. A total needs official figures for that crop, season and place in the years "
+        "around it, because a sum of districts can be far from the official figure."
     )
 
 

@@ -31,7 +31,9 @@ def newest_figures(tables: list[pd.DataFrame]) -> pd.DataFrame:
     place = [rows.state, rows.crop, rows.year]
     has_total = (rows.season == ANNUAL).groupby([*place, rows.order]).transform("any")
     rank = (2 * has_total + (rows.status == FINAL)) * len(tables) + rows.order
-    kept = rows[rank == rank.groupby(place).transform("max")]
+    # Until a year has its total, its seasons arrive one by one.
+    apart = rows.season.mask(has_total.groupby(place).transform("any"), "")
+    kept = rows[rank == rank.groupby([*place, apart]).transform("max")]
     return kept[OFFICIAL_COLUMNS].sort_values(OFFICIAL_KEY, ignore_index=True)
 
 

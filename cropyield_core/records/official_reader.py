@@ -26,6 +26,7 @@ OFFICIAL_REASONS = {
     "year_not_begun": "The crop year has not begun.",
     "rounded_away": "The official area or production is blank, or so small that it is rounded to zero.",
     "inconsistent_figures": "The official production is not its area times its yield.",
+    "crop_without_totals": "The crop has no official figures for earlier years, so no total can be made of it.",
     "far_from_earlier_years": "The area or yield is far from earlier ones. Is it in another unit, or paddy?",
     "conflicting_figures": "Two rows give different figures for one state, crop, season and year. Neither is chosen.",
     "seasons_to_come": "The year's total is an advance estimate that still lacks a season.",
@@ -76,14 +77,14 @@ def with_status(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def checked(
-    rows: pd.DataFrame, source: str, earlier: pd.DataFrame, doubted: pd.Series | bool = False
+    rows: pd.DataFrame, source: str, earlier: pd.DataFrame, doubts: dict[str, pd.Series] | None = None
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The usable figures, and the rest with the first `check` that each failed.
 
-    `earlier` figures show which seasons a year should have.
+    `earlier` figures show which seasons a year should have. `doubts` are the caller's own checks.
     """
     rows = (
-        rows.assign(doubted=doubted)
+        rows.assign(**(doubts or {}))
         .reset_index(drop=True)
         .drop_duplicates([*OFFICIAL_KEY, "state_text", "crop_text", *OFFICIAL_COLUMNS[4:6]])
     )
@@ -99,7 +100,7 @@ def checked(
         "counted_in_nuts": rows.crop.map(crop_table().tonnes_per_source_unit).isna(),
         "rounded_away": ~((rows.area_ha > 0) & (rows.production_t > 0)),
         "inconsistent_figures": (rows.area_ha * rows.yield_t_ha - rows.production_t).abs() > slack_t,
-        "far_from_earlier_years": rows.doubted,
+        **{name: rows[name] for name in doubts or {}},
         "conflicting_figures": rows.duplicated([*OFFICIAL_KEY, "state_text"], keep=False),
     }
     check = pd.Series(None, rows.index, "str").case_when([(fails, name) for name, fails in rules.items()])
@@ -107,7 +108,9 @@ def checked(
 
     cells = rows.filter(like="_text").rename(columns=lambda name: name.removesuffix("_text"))
     set_aside = cells.assign(line=rows.line, source=source, check=check, reason=check.map(OFFICIAL_REASONS))
-    return _merged_territories(rows[check.isna()]).assign(source=source), set_aside.dropna(subset="check")
+    return _with_sole_seasons_as_years(_merged_territories(rows[check.isna()])).assign(source=source), set_aside.dropna(
+        subset="check"
+    )
 
 
 def _state(name: str) -> str | None:
@@ -131,6 +134,12 @@ def _lacks_a_season(rows: pd.DataFrame, earlier: pd.DataFrame) -> pd.Index:
     before_ha = totals[place].join(before[is_total].set_index(place).area_ha, on=place).area_ha
     lacks = (missing_ha > _MISSING_SEASON_SHARE * before_ha) & (totals.area_ha < before_ha - missing_ha / 2)
     return totals.index[lacks]
+
+
+def _with_sole_seasons_as_years(figures: pd.DataFrame) -> pd.DataFrame:
+    """Wheat's rabi is its whole year, whether or not the table repeats it as a total."""
+    sole = figures[figures.season == figures.crop.map(crop_table().ministry_season)].assign(season=ANNUAL)
+    return pd.concat([figures, sole], ignore_index=True).drop_duplicates(OFFICIAL_KEY)
 
 
 def _merged_territories(rows: pd.DataFrame) -> pd.DataFrame:

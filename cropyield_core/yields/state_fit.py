@@ -19,6 +19,7 @@ FIGURE_WEIGHT = 0.85
 _FOLLOWED_YEARS, _PUBLISHED_YEARS_BEFORE, _LISTED_YEARS, _WEIGHED_YEARS = 16, 5, 3, 4
 _YIELD_TREND_YEARS, _YIELD_TREND_SHARE, _AREA_TREND_YEARS, _AREA_TREND_SHARE = 15, 0.5, 10, 0.75
 _ERROR_YEARS, _CROP_ERROR_YEARS, _LARGEST_ERROR, _USUAL_ERROR = 8, 3, 0.7, 0.15
+_FURTHEST_LINK = 3
 _KEY, _AMOUNTS = [*STATE_CROP, "year"], ["area_ha", "production_t"]
 
 
@@ -104,8 +105,10 @@ class StateModel:
         first_years = annual[annual.state != INDIA].groupby("crop").year.min()
         if first_years.empty:
             return {}
-        estimates = self._estimates(annual)
+        estimates = pd.concat([self._estimates(annual), self._backcasts(first_years)]).drop_duplicates(_KEY)
         estimates = estimates[estimates.year >= estimates.crop.map(first_years) - _PUBLISHED_YEARS_BEFORE]
+        estimates[_AMOUNTS] = estimates[_AMOUNTS].map(lambda amount: float(f"{amount:.3g}"))
+        estimates = estimates.sort_values(["crop", "state", "year"])
         errors = self.errors[self.errors.crop.isin(first_years.index)]
         return {"states": estimates, "state_errors": errors, "growth": self.growth, "season_shares": self._shares()}
 
@@ -120,12 +123,19 @@ class StateModel:
         india = forecasts.groupby(["crop", "year"]).sum().assign(state=INDIA).reset_index().set_index(_KEY)
         figures = pd.concat([self.figures, annual[annual.state == INDIA]]).drop_duplicates(_KEY).set_index(_KEY)
         blend = figures[_AMOUNTS] ** FIGURE_WEIGHT * pd.concat([forecasts, india]) ** (1 - FIGURE_WEIGHT)
-        return (
-            blend.dropna()
-            .map(lambda amount: float(f"{amount:.3g}"))
-            .reset_index()
-            .sort_values(["crop", "state", "year"])
-        )
+        return blend.dropna().reset_index()
+
+    def _backcasts(self, first_years: pd.Series) -> pd.DataFrame:
+        """Where districts do not report a crop: the years up to the first official one, from the first few."""
+        official = self.figures[self.figures.is_official & (self.figures.state != INDIA)].sort_values("year")
+        early = official.groupby(STATE_CROP).head(_LISTED_YEARS).groupby(STATE_CROP, as_index=False)
+        means = early.agg(first=("year", "min"), middle=("year", "mean"), **{name: (name, "mean") for name in _AMOUNTS})
+        means = means[(means["first"] == means.crop.map(first_years)) & (means.middle > means["first"])]
+        rows = means.merge(pd.DataFrame({"back": range(_PUBLISHED_YEARS_BEFORE + 1)}), how="cross")
+        rows["year"] = rows["first"] - rows.back
+        return rows.assign(production_t=rows.production_t * np.exp(USUAL_GROWTH * (rows.year - rows.middle)))[
+            _KEY + _AMOUNTS
+        ]
 
     def _shares(self) -> pd.DataFrame:
         """Each season's part of a state's year, over the last years since the ministry relabelled them."""
@@ -148,7 +158,7 @@ def _on_official_basis(stand_ins: pd.DataFrame, official: pd.DataFrame, sums: pd
     return stand_ins.assign(
         area_ha=stand_ins.area_ha * links.area.fillna(1),
         production_t=stand_ins.production_t * links.area.fillna(1) * links.yields.fillna(1),
-        is_linked=links.area.notna(),
+        is_linked=links.area.between(1 / _FURTHEST_LINK, _FURTHEST_LINK),
     )
 
 

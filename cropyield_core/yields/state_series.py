@@ -19,6 +19,7 @@ STATE_CROP = ["state", "crop"]
 # These were chosen on the states' sums of districts, and India's official figures, up to 2019-20.
 _YIELD_GAIN, _AREA_GAIN, _LAST_AREA_WEIGHT, _FURTHEST_STEP = 0.55, 0.4, 0.7, 0.4
 USUAL_GROWTH = 0.02
+_WRONG_LEVEL = 1.0
 _LEAST_FREE_SHARE, _FURTHEST_SCALE = 0.2, 2
 
 
@@ -69,7 +70,7 @@ class StateSeries:
         sown, sowing = np.full((2, *area.shape), np.nan)
         follows_india, groups = np.zeros(area.shape, bool), crops.factorize()[0]
         level, last_area, mean_area = np.full((3, len(index)), np.nan)
-        count = np.zeros(len(index))
+        count, side = np.zeros((2, len(index)))
         for at in range(len(years)):
             level = level + yield_growth
             sowing[:, at] = np.exp(level)
@@ -91,7 +92,9 @@ class StateSeries:
             step = (
                 seen * np.maximum(_YIELD_GAIN, least_gain) * np.clip(observed - level, -_FURTHEST_STEP, _FURTHEST_STEP)
             )
-            level = np.where(np.isnan(level), observed, level + step)
+            # Two years that are far off in the same direction show that the level itself was wrong.
+            side, side_before = np.sign(observed - level) * (np.abs(observed - level) > _WRONG_LEVEL), side
+            level = np.where(np.isnan(level) | (side * side_before > 0), observed, level + step)
             step = np.maximum(_AREA_GAIN, least_gain) * (last_area - mean_area)
             mean_area = np.where(np.isnan(mean_area), last_area, mean_area + step)
         return cls(

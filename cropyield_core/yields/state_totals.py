@@ -53,19 +53,23 @@ class StateTotals:
         if now.empty:
             return now
         earlier = pd.concat({each: self._year(each, season, year) for each in range(year - NORMAL_YEARS, year)})
-        earlier = earlier.assign(yield_t_ha=earlier.production_t / earlier.area_ha)
+        earlier = earlier.assign(yield_t_ha=earlier.yield_t_ha.fillna(earlier.production_t / earlier.area_ha))
         by_state = earlier[[*_AMOUNTS, "yield_t_ha"]].groupby(level=1)
         normal = by_state.mean().where(by_state.count() >= NORMAL_YEARS - 2)
         last_year = earlier[earlier.index.get_level_values(0) == year - 1].droplevel(0)
         rows = now.assign(normal_t=normal.production_t, normal_t_ha=normal.yield_t_ha)
         rows = rows.assign(last_year_t=last_year.production_t, last_year_basis=last_year.basis)
         rows["yield_t_ha"] = rows.yield_t_ha.fillna(rows.production_t / rows.area_ha)
-        width = self._width(rows, year, weather)
+        width = self._width(rows, year, season, weather)
         rows = rows.assign(low_t=rows.production_t / np.exp(width), high_t=rows.production_t * np.exp(width))
         rest = rows.loc[INDIA, _AMOUNTS] - rows.drop(INDIA)[_AMOUNTS].sum()
         if len(rows) > 1 and abs(rest.production_t) >= 1:
             rows.loc[UNALLOTTED, [*_AMOUNTS, "basis"]] = *rest, ESTIMATE
         return pd.concat([rows.drop(INDIA), rows.loc[[INDIA]]]).astype(dict.fromkeys([*_AMOUNTS, "last_year_t"], float))
+
+    def _is_a_part(self, season: str) -> bool:
+        """Whether its figures rest on the seasons' shares, which hold only since they were relabelled."""
+        return season != ANNUAL and set(self.shares.season) != {season}
 
     def _year(self, year: int, season: str, asked: int, weather: SeasonEffect | None = None) -> pd.DataFrame:
         is_supposed = bool(weather and weather.is_supposed)
@@ -76,6 +80,8 @@ class StateTotals:
         is_total = in_hand.season == ANNUAL
         settled = set(in_hand.state[is_total]) & set(in_hand.state[~is_total]) | set(official.index)
         modelled = self._modelled(year, season, weather).drop(list(settled), errors="ignore")
+        if asked < SEASONS_RELABELLED and self._is_a_part(season):
+            modelled = modelled.head(0)
         rows = pd.concat([official, modelled]).sort_index()
         rows = rows.assign(basis=(ESTIMATE if year < current_crop_year() and not is_supposed else FORECAST))
         rows["basis"] = rows.basis.mask(rows.pop("is_informed").eq(True), ESTIMATE).mask(rows.status.notna(), OFFICIAL)
@@ -112,7 +118,7 @@ class StateTotals:
         rows["weather_t"] = rows.production_t * part / (1 + part)
         return rows[(rows.area_ha > 0) & (rows.production_t > 0)]
 
-    def _width(self, rows: pd.DataFrame, year: int, weather: SeasonEffect) -> pd.Series:
+    def _width(self, rows: pd.DataFrame, year: int, season: str, weather: SeasonEffect) -> pd.Series:
         """Half of each range, as a log ratio. States' errors move together, which widens India's."""
         series, states = self.series, self._states
         errors = (
@@ -120,7 +126,7 @@ class StateTotals:
         )
         known = weather.known.reindex(states).fillna(0)
         one_year = _BOUND_PER_MEAN_ERROR * (known * errors.min(axis="columns") + (1 - known) * errors.sowing_error)
-        of_estimate = _STAND_IN_WIDTH if year < STAND_IN_BEFORE else _ESTIMATE_WIDTH
+        of_estimate = _STAND_IN_WIDTH if year < STAND_IN_BEFORE else 1 if self._is_a_part(season) else _ESTIMATE_WIDTH
         until = series.years <= year - weather.is_supposed
 
         def widths(has_figure: np.ndarray) -> pd.Series:
