@@ -38,8 +38,10 @@ def set_up(extras: str) -> None:
             [uv, "venv", "--quiet", "--clear", "--no-project", "--python", version, str(VENV)],
             f"Could not find or download Python {version}. Install it, or go online, and try again.",
         )
+    # Unlike pip, uv leaves libraries uncompiled, which doubles every start where Python may not write its cache.
+    options = ["--quiet", "--compile-bytecode", "--python", str(python), "--constraints", LOCK]
     run_step(
-        [uv, "pip", "install", "--quiet", "--python", str(python), "--constraints", LOCK, "--editable", "." + extras],
+        [uv, "pip", "install", *options, "--editable", "." + extras],
         "Could not install the libraries. Is this computer online?",
     )
     stamp.write_text(wanted + extras)
