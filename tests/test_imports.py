@@ -85,6 +85,7 @@ def test_one_year_alone_revises_the_shipped_forecast_until_it_is_removed(workspa
     revised = forecast("rice", "Puri")
     assert revised.last_record_year.to_dict() == {"annual": 2024, "kharif": 2024, "summer": 2022}
     assert from_records(2026).yield_t_ha["kharif"] == pytest.approx(1.5 * before.yield_t_ha["winter"], rel=0.02)
+    assert set(api.predict("rice", 2024).query("district == 'Puri'").season) == {"summer"}
     assert revised.low_t_ha["kharif"] < revised.yield_t_ha["kharif"] < revised.high_t_ha["kharif"]
     assert from_records(2026).area_ha.sum() == pytest.approx(before.area_ha.sum(), rel=0.01)
     assert api.district_profile("rice", 2026, "Puri").crops.area_ha.sum() > 0

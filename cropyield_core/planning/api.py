@@ -184,6 +184,6 @@ def _view(
                 f"There is no {what}: the state has no recent records of the crop, or has already recorded that year."
             )
     if season not in set(rows.season):
-        listed = ", ".join(seasons_on_offer(rows))
+        listed = ", ".join(name for name in seasons_on_offer(rows) if name != season)
         raise CropyieldError(f"There is no {season} {what}. Its seasons are: {listed}.")
     return view_of(Choice(crop, year, season, state, what_if), workspace, outlook, every)

@@ -41,6 +41,7 @@ class Estimates:
         """Each row with its year's weather, as far as that is known."""
         at = self._series_at, self.forecasts.year.to_numpy() - self._years[0]
         rows = self._moved(self.forecasts, self._seen.effect[at], same_year=True)
+        rows["crop_recorded_to"] = rows.groupby(["district_id", "crop"]).last_record_year.transform("max")
         rows = rows.assign(weather_known=self._seen.known[at], last_month=self._seen.last_month[at])
         # Older and revised results hold no normal, so their recent mean stands for the recorded years.
         recorded = rows.recent_mean_t_ha * (NORMAL_YEARS - estimated_years(rows))
@@ -59,7 +60,8 @@ class Estimates:
             return self.observed[is_asked]
         effect = self.informer.supposed(self._series, what_if)[self._series_at[is_asked]]
         rows = self._moved(self.forecasts[is_asked], effect, same_year=False)
-        return rows.assign(weather_known=0.0, last_month=0.0, normal_t_ha=self.observed.normal_t_ha, basis=FORECAST)
+        rows = rows.assign(**self.observed.loc[is_asked, ["normal_t_ha", "crop_recorded_to"]])
+        return rows.assign(weather_known=0.0, last_month=0.0, basis=FORECAST)
 
     def totals(self, year: int, season: str, what_if: WhatIf | None) -> pd.DataFrame:
         """For one crop. Empty if it has no official figures."""

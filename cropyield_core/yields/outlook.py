@@ -166,6 +166,8 @@ def _with_totals(seasons: pd.DataFrame, season: str) -> pd.DataFrame:
     origins = seasons.drop_duplicates("district_id").set_index("district_id")[["results", "model"]]
 
     def add_up(rows: pd.DataFrame) -> pd.DataFrame:
+        # Where some of a year's seasons are already recorded, the rest are no total.
+        rows = rows[rows.year > rows.crop_recorded_to]
         return annual_forecasts(_with_normals(rows), [*_PARTS, *causes]).join(origins, on="district_id")
 
     return pd.concat([as_ministry_sums(seasons, season, add_up), add_up(seasons)], ignore_index=True)
