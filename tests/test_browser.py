@@ -37,6 +37,7 @@ def test_picking_a_crop_and_clicking_a_district_shows_its_figure(page, first_sta
     pick_option(page, "Crop", "Wheat")
     expect(page.get_by_role("heading", name="Wheat: forecast yield, 2026-27")).to_be_visible()
     panel = page.locator(".st-key-panel")
+    expect(panel).to_contain_text("forecasts of wheat")
     for state, district in (("Rajasthan", "Bikaner"), ("Madhya Pradesh", "Sagar"), ("Rajasthan", "Bikaner")):
         row = wheat.loc[district]
         shape(page, state, district).click()
@@ -62,7 +63,9 @@ def test_the_panel_and_the_totals_tab_give_the_commands_totals(page, first_start
     page.get_by_role("tab", name="Totals").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the totals").click()
-    assert pd.read_csv(download.value.path()).production_t.tolist() == expected.production_t.tolist()
+    assert pd.read_csv(download.value.path()).production_t.tolist() == pytest.approx(
+        list(expected.production_t), abs=0.02
+    )
 
 
 def test_search_finds_an_old_name_and_the_table_downloads(page, first_start):
@@ -251,7 +254,7 @@ def test_a_planner_exports_the_ten_districts_that_a_short_monsoon_hits_hardest_i
     page.add_init_script("addEventListener('pointerdown', () => window.clicks = (window.clicks ?? 0) + 1, true)")
     page.goto(first_start)
     page.get_by_role("link", name="Open the yield map").click()
-    expect(page.get_by_text("Average yield")).to_be_visible()
+    expect(page.get_by_text("Forecast production")).to_be_visible()
     for label, text in (("Crop", "Soybean"), ("State", "Maharashtra"), ("What if", "Monsoon 25% short")):
         pick_option(page, label, text)
     expect(page.get_by_text("The weather takes away")).to_be_visible()

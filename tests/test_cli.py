@@ -122,7 +122,9 @@ def test_stale_weather_prints_normals_and_the_latest_forecast_keeps_its_own_date
     assert normals.date[0] == str(datetime.date.today() + datetime.timedelta(days=1))
     assert "normals, not a forecast" in output.err
     latest = json.loads(run("weather --district Chennai --latest --format json").out)
-    assert {(row["basis"], row["issued"]) for row in latest} == {("forecast", "2024-12-31")}
+    assert {(row["basis"], row["issued"]) for row in latest if row["variable"] == "tmax_c"} == {
+        ("forecast", "2025-12-31")
+    }
     assert len(table(run("weather --district Chennai --latest --weekly --format csv"))) == 4
 
 

@@ -45,7 +45,7 @@ def test_every_page_of_the_demo_is_marked(built, page):
 @pytest.mark.parametrize(
     ("view", "choices"),
     [
-        ("Yield", {"lead": "harvest", "horizon": 7, "only-crop": "cotton", "only-state": "Punjab", "only-year": 2016}),
+        ("Yield", {"lead": "harvest", "horizon": 7, "only-crop": "cotton", "only-state": "Punjab", "only-year": 2021}),
         ("Weather", {"only-state": "Kerala", "only-year": 2024}),
         ("Crop advice", {"only-crop": "cotton", "only-state": "Gujarat"}),
     ],
@@ -129,7 +129,7 @@ def test_an_old_weather_forecast_never_passes_for_todays():
     app = open_page("weather.py", district=resolve_district("Tamil Nadu", "Chennai"))
     assert "normals, not a forecast" in app.info[0].value
     app.pills(key="view-en").set_value("Last forecast made").run()
-    assert app.header[0].value == "Forecast issued 31 Dec 2024"
+    assert app.header[0].value == "Forecast issued 31 Dec 2025"
     assert "Not today's forecast" in app.warning[0].value
 
 

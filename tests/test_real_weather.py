@@ -35,6 +35,7 @@ def test_every_district_has_past_seasons_and_droughts_show(real):
 def test_the_shipped_normals_and_latest_forecast_are_what_this_code_gives(real):
     pd.testing.assert_frame_equal(api.climate_normals(workspace=real), api.climate_normals(), atol=0.011)
     fresh, shipped = (api.weather("Thanjavur", latest=True, workspace=home).days for home in (real, None))
+    fresh, shipped = (days.astype({"observed_to": "datetime64[s]"}) for days in (fresh, shipped))
     pd.testing.assert_frame_equal(fresh, shipped, atol=0.011, check_dtype=False)
 
 

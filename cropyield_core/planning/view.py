@@ -84,18 +84,15 @@ class MapView:
 
     @property
     def records_note(self) -> str:
-        last_years = self.in_view.last_record_year
-        records_end, scope = last_years.mode().max(), " for most districts" * (last_years.nunique() > 1)
-        note = f"District records end in {crop_year_label(records_end)}{scope}."
-        known = self.outlook.estimates([self.choice.crop]).last_figure_years(
-            self.choice.year - bool(self.choice.what_if)
-        )
-        places = {"the states'": known.drop(INDIA, errors="ignore").mode().max(), "India's": known.get(INDIA)}
-        if self.choice.state:
-            places = {"the state's": known.get(self.choice.state), "India's": known.get(INDIA)}
-        later = {int(year): whose for whose, year in reversed(places.items()) if year and year > records_end}
-        figures = [f"{later[year]} to {crop_year_label(year)}" for year in sorted(later)]
-        return f"{note} Later years follow the official figures: {', and '.join(figures)}." if later else note
+        choice, last_years = self.choice, self.in_view.last_record_year
+        records_end, scope = last_years.mode().max(), "Most district" if last_years.nunique() > 1 else "District"
+        note = f"{scope} records end in {crop_year_label(records_end)}"
+        known = self.outlook.estimates([choice.crop]).last_figure_years(choice.year - bool(choice.what_if))
+        state = known.get(choice.state) if choice.state else known.drop(INDIA, errors="ignore").mode().max()
+        if not (state and (india := max(state, known.get(INDIA, 0))) > records_end):
+            return f"{note}."
+        later = f" (India's to {crop_year_label(int(india))})" * bool(india > state)
+        return f"{note}. It follows official figures to {crop_year_label(int(state))}{later}."
 
     @property
     def weather_note(self) -> str:
