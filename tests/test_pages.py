@@ -45,7 +45,7 @@ def test_every_page_of_the_demo_is_marked(built, page):
 @pytest.mark.parametrize(
     ("view", "choices"),
     [
-        ("Yield", {"lead": "harvest", "horizon": 7, "only-crop": "cotton", "only-state": "Punjab", "only-year": 2021}),
+        ("Yield", {"lead": "harvest", "horizon": 7, "only-crop": "wheat", "only-state": "Punjab", "only-year": 2021}),
         ("Weather", {"only-state": "Kerala", "only-year": 2024}),
         ("Crop advice", {"only-crop": "cotton", "only-state": "Gujarat"}),
     ],
