@@ -35,8 +35,8 @@ def show_yield() -> None:
     comparison = Comparison.of(workspace, lead)
     cells = comparison.cells
     introduction.write(
-        f"Each year from {span_label(comparison.facts.test_years[REFERENCE])} was forecast from earlier records and official figures alone, "
-        ""
+        f"Each year from {span_label(comparison.facts.test_years[REFERENCE])} was forecast from earlier records "
+        "and official figures alone, "
         "for every district and season with 1,000 ha of a main crop. Lead *harvest* also knows the season's weather."
     )
     if comparison.outdated:
