@@ -8,14 +8,14 @@ import pandas as pd
 from cropyield_core.crops import ANNUAL, SEASONS, crop_index, crop_name, crop_year_label, seasons_on_offer
 from cropyield_core.errors import CropyieldError
 from cropyield_core.exports import marked
-from cropyield_core.names import choose, name_key
+from cropyield_core.names import choose
 from cropyield_core.places.districts import district_table, resolve_district, state_index
 from cropyield_core.planning import tables, watch
 from cropyield_core.planning.layers import LAYERS
 from cropyield_core.planning.profile import DistrictProfile
 from cropyield_core.planning.totals import why_no_total
 from cropyield_core.planning.view import Choice, MapView, forecast_view, observed_view, view_of
-from cropyield_core.records.official import INDIA
+from cropyield_core.records.official import INDIA, is_india
 from cropyield_core.records.store import stored_yields
 from cropyield_core.workspace import Workspace, write_bytes
 from cropyield_core.yields.columns import FORECAST_COLUMNS, rounded, tidy
@@ -63,7 +63,7 @@ def totals(
 ) -> pd.DataFrame:
     """Area, yield and production on the official basis: a row for each state, or for `state`, and one for India."""
     workspace, crop = workspace or Workspace.open(), crop_index().resolve(crop)
-    state = None if state is None or name_key(state) in ("india", "allindia") else state_index().resolve(state)
+    state = None if state is None or is_india(state) else state_index().resolve(state)
     choice = Choice(crop, year, ANNUAL if season is None else SEASONS.resolve(season), state, what_if or None)
     outlook, records = Outlook.of(workspace), stored_yields(workspace)
     if year > outlook.years[-1]:

@@ -37,8 +37,7 @@ def fetch_records(permit: Permit, progress: Progress) -> dict[str, str]:
     if not yields:
         raise IncompleteDownload(failures)
     if loses_nothing(workspace, CATALOGUE, failures):
-        stored = current_publication(workspace, official.CATALOGUE)
-        table = stored.table("figures") if stored else official.NO_FIGURES
+        table = official.catalogue_figures(workspace)
         store_yields(permit, district_cells(workspace.downloads, yields), _credits(yields), table)
     return failures
 

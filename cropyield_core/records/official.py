@@ -7,6 +7,7 @@ from typing import Self
 import pandas as pd
 
 from cropyield_core.crops import ANNUAL
+from cropyield_core.names import name_key
 from cropyield_core.publication import Publication, current_publication, current_publications
 from cropyield_core.workspace import Workspace
 
@@ -35,6 +36,16 @@ def newest_figures(tables: list[pd.DataFrame]) -> pd.DataFrame:
     apart = rows.season.mask(has_total.groupby(place).transform("any"), "")
     kept = rows[rank == rank.groupby([*place, apart]).transform("max")]
     return kept[OFFICIAL_COLUMNS].sort_values(OFFICIAL_KEY, ignore_index=True)
+
+
+def is_india(name: str) -> bool:
+    return name_key(name) in ("india", "allindia")
+
+
+def catalogue_figures(workspace: Workspace) -> pd.DataFrame:
+    """Builds read these alone. Imports move the forecasts as they are read, so removing one leaves no trace."""
+    stored = current_publication(workspace, CATALOGUE)
+    return stored.table("figures") if stored else NO_FIGURES
 
 
 def official_imports(workspace: Workspace) -> tuple[Publication, ...]:

@@ -12,7 +12,7 @@ from cropyield_core.records import archives
 from cropyield_core.records.checks import REASONS
 from cropyield_core.records.cleaning import each_distinct
 from cropyield_core.records.numbers import read_numbers
-from cropyield_core.records.official import ADVANCE, FINAL, INDIA, OFFICIAL_COLUMNS, OFFICIAL_KEY
+from cropyield_core.records.official import ADVANCE, FINAL, INDIA, OFFICIAL_COLUMNS, OFFICIAL_KEY, is_india
 from cropyield_core.records.text_tables import find_header
 from cropyield_core.records.yield_layouts import NAMES, is_yield_header, read_yield_table
 from cropyield_core.records.yield_units import AREA, MEASURES, PRODUCTION, YIELD
@@ -114,7 +114,7 @@ def checked(
 
 
 def _state(name: str) -> str | None:
-    return INDIA if name_key(name) in ("india", "allindia") else state_index().find(name)
+    return INDIA if is_india(name) else state_index().find(name)
 
 
 def _season(name: str) -> str | None:

@@ -68,7 +68,7 @@ def publish_forecasts(
     stored, months = required_yields(permit.workspace), current_publication(permit.workspace, MONTHS)
     tuned, name = (chosen, chosen.label) if isinstance(chosen, Tuned) else (None, chosen)
     # All is read now: an import during the build replaces the stored records.
-    facts, trial = _records_facts(stored), Trial(stored, months, _catalogue_figures(permit.workspace))
+    facts, trial = _records_facts(stored), Trial(stored, months, official.catalogue_figures(permit.workspace))
     records, ended = continued(trial.records)
     history = trial.history if ended.empty else History.from_records(records)
     records_end, model = last_full_year(history), make_model(name, SOWING, tuned)
@@ -110,12 +110,6 @@ def publish_forecasts(
     return publish(permit, results.NAME, tables, facts | tuned_facts(tuned))
 
 
-def _catalogue_figures(workspace: Workspace) -> pd.DataFrame:
-    """Imported figures move the forecasts as they are read, so that removing one leaves no trace."""
-    stored = current_publication(workspace, official.CATALOGUE)
-    return stored.table("figures") if stored else official.NO_FIGURES
-
-
 def _enough_to_learn_from(records: pd.DataFrame) -> bool:
     lengths = records.groupby(SERIES).size()
     return lengths[lengths > SCORED_MIN_RECORDS].sum() >= _LEAST_RECORDS
@@ -145,7 +139,9 @@ def evaluate_model(workspace: Workspace, name: str, progress: Progress) -> None:
         stored, months = required_yields(workspace), required_months(permit, stage(progress, 0.02, 0.05))
         before = published_runs(workspace, SOWING)
         tests = list(product([*BASELINES, name], LEADS))
-        Trial(stored, months, _catalogue_figures(workspace)).run(permit, tests, None, None, stage(progress, 0.05, 1))
+        Trial(stored, months, official.catalogue_figures(workspace)).run(
+            permit, tests, None, None, stage(progress, 0.05, 1)
+        )
         if published_runs(workspace, SOWING) == before:
             raise CropyieldError(
                 "Testing a model takes six years of records of a main crop, in five districts or more."

@@ -16,7 +16,7 @@ _FURTHEST = 1.0
 
 
 def with_official_change(rows: pd.DataFrame, states: StateSeries, same_year: bool = True) -> pd.DataFrame:
-    """Moves yields, areas and their ranges. Adds the `official_factor` on yield, and `state_known` for the row's year.
+    """Moves yields, areas and their ranges. Adds `state_known` for the row's year.
 
     Without `same_year`, a row is told nothing of its own year.
     """
@@ -52,4 +52,4 @@ def with_official_change(rows: pd.DataFrame, states: StateSeries, same_year: boo
         for columns, scale in ((YIELDS, factor), (AREAS, area_factor))
         for column in columns
     }
-    return rows.assign(**moved, official_factor=factor, state_known=state_known)
+    return rows.assign(**moved, state_known=state_known)
